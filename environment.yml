@@ -40,6 +40,9 @@ dependencies:
   - librdkafka=2.14
   - libhiredis=1.3
   - mariadb-connector-c=3.4
+  - libcurl=8
+  - aws-sdk-cpp=1.11
+  - libprotobuf=7.35
   # Command line
   - cli11=2.7
   - tomlplusplus=3.3
@@ -57,6 +60,8 @@ dependencies:
   - redis-server=8.8
   - wrk=4.2
   - python-confluent-kafka=2.14
+  - minio-server=2025.01
+  - deltalake=1.5
   - ruff=0.16
   - mypy=1.20
   # The Python package, Spark, and packaging

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from kafka_broker import KafkaBroker
 from mariadb_server import PASSWORD, MariaDb
+from minio_server import Bucket, MinioServer
 from support import PATIENCE, ROOT, eventually
 
 
@@ -118,6 +119,22 @@ def kafka_broker(tmp_path_factory):
     broker.start()
     yield broker
     broker.kill()
+
+
+@pytest.fixture(scope="session")
+def minio_server(tmp_path_factory):
+    server = MinioServer(tmp_path_factory.mktemp("minio"))
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def bucket(logsmelt, minio_server):
+    """New and empty. logsmelt's environment has its endpoint and keys."""
+    minio_server.start()
+    logsmelt.env |= minio_server.env
+    return Bucket(minio_server)
 
 
 @pytest.fixture

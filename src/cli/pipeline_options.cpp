@@ -77,6 +77,11 @@ constexpr std::array kCommandOverrides{
              "The consumer group. Default: logsmelt-TOPIC, after the first sink; else none"},
     Override{"--start", "earliest|latest|committed", "kafka.start",
              "Where to start reading a new partition. Default: committed, else earliest"},
+    Override{"--endpoint", "URL", "storage.endpoint", "The server of an s3:// bucket, if it is not AWS"},
+    Override{"--region", "NAME", "storage.region", "The bucket's region. Default: AWS_REGION"},
+    Override{"--credentials", "keys|role|anonymous", "storage.credentials",
+             "keys (default) are in AWS's variables or ~/.aws/credentials. role asks the cloud for those of "
+             "this machine or pod"},
 };
 // NOLINTEND(modernize-use-designated-initializers)
 
@@ -145,6 +150,13 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
                  .value = "",
                  .help = "Read an input even if most of it does not fit the format"});
   return with_pipeline_options(std::move(own));
+}
+
+std::vector<Option> with_storage_options(std::vector<Option> own) {
+  for (const char* flag : {"--endpoint", "--region", "--credentials"}) {
+    own.push_back(pipeline_option(flag, "Buckets"));
+  }
+  return own;
 }
 
 config::Setting settings_from(const Arguments& arguments) {

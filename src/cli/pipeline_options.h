@@ -13,6 +13,8 @@ std::vector<Option> with_pipeline_options(std::vector<Option> own);
 Option pipeline_option(std::string_view flag, const char* group = "Options");
 // `own`, then the flags for reading files and folders, and the pipeline's.
 std::vector<Option> with_input_options(std::vector<Option> own);
+// `own`, then the flags that say how a bucket is reached.
+std::vector<Option> with_storage_options(std::vector<Option> own);
 
 // The preset, overlaid by --config and then by the flags.
 config::Setting settings_from(const Arguments& arguments);

@@ -18,4 +18,19 @@ inline std::string percent_decoded(std::string_view text) {
   return out;
 }
 
+// Encodes every byte but letters, digits, -._~ and those in `kept`.
+inline std::string percent_encoded(std::string_view text, std::string_view kept = {}) {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string out;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (is_alphanumeric(c) || std::string_view("-._~").contains(c) || kept.contains(c)) {
+      out += c;
+    } else {
+      out += {'%', kDigits[byte / 16], kDigits[byte % 16]};
+    }
+  }
+  return out;
+}
+
 }  // namespace logsmelt

@@ -11,7 +11,9 @@
 #include <vector>
 
 #include "core/address.h"
+#include "core/environment.h"
 #include "core/error.h"
+#include "core/file.h"
 #include "core/text.h"
 
 namespace logsmelt::net {
@@ -56,6 +58,15 @@ TlsContext context_for(const TlsSettings& settings) {
 }
 
 }  // namespace
+
+// libcurl has one path built in, and a packaged logsmelt runs on distributions that differ.
+std::string trusted_ca_file() {
+  if (std::string named = environment("SSL_CERT_FILE"); !named.empty()) return named;
+  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
+    if (path_exists(file)) return file;
+  }
+  return X509_get_default_cert_file();
+}
 
 TlsSettings::Mode TlsSettings::parse_mode(std::string_view name) {
   const std::vector<std::string> names{"disabled", "preferred", "required", "verify-ca", "verify-identity"};

@@ -29,6 +29,9 @@ struct TlsSettings {
   bool operator==(const TlsSettings&) const = default;
 };
 
+// The file of certificate authorities for HTTPS: SSL_CERT_FILE, else the system's.
+std::string trusted_ca_file();
+
 // The client's end of TLS over a connected, blocking socket, which it does not own. Every failure throws
 // Error. A write to a closed connection raises SIGPIPE; see SigpipeGuard.
 class TlsStream {

@@ -8,6 +8,7 @@
 #include "runtime/output.h"
 #include "runtime/settings/sections.h"
 #include "runtime/source.h"
+#include "store/settings.h"
 
 namespace logsmelt::runtime {
 namespace {
@@ -39,6 +40,7 @@ Config Config::compile(config::Setting settings, const Components& components,
   const config::Section file(&settings, sections);
 
   // These come first, so a mistake in them stops the run before a mask key is made.
+  store::StorageSettings::compile(file.find("storage"));
   Config config{.settings = {},
                 .pipeline = {},
                 .run = RunSettings::compile(file.find("run")),

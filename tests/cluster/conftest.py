@@ -1,5 +1,7 @@
 """One Spark cluster and one HDFS, on loopback, for all the tests."""
 
+import getpass
+
 import pytest
 from local_spark import spark_cluster
 from support import ROOT
@@ -24,6 +26,9 @@ class Hdfs:
         self.path = jvm.org.apache.hadoop.fs.Path
         self.files = cluster.getFileSystem()
         self.url = self.files.getUri().toString()
+        self.web_url = (
+            f"webhdfs://{getpass.getuser()}@127.0.0.1:{cluster.getNameNode().getHttpAddress().getPort()}"
+        )
 
     def put(self, local, name):
         self.files.copyFromLocalFile(self.path(str(local)), self.path(name))

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "core/error.h"
-#include "core/time.h"
+#include "core/retry_policy.h"
 
 struct rd_kafka_s;
 struct rd_kafka_conf_s;
@@ -44,14 +44,6 @@ using Offsets = std::map<Partition, Offset>;
 class Outage : public Error {
  public:
   explicit Outage(std::string message) : Error(Kind::failure, std::move(message)) {}
-};
-
-// How a client waits for brokers that do not answer. The functions are called on any thread.
-struct RetryPolicy {
-  std::optional<Millis> longest{};  // if not set, there is no timeout
-  std::function<bool()> should_stop;
-  std::function<void(std::string_view)> warn;
-  std::function<void(std::string_view)> note;
 };
 
 struct Connection {

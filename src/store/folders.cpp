@@ -1,0 +1,33 @@
+#include "store/folders.h"
+
+#include <fmt/format.h>
+
+#include <random>
+
+namespace logsmelt::store {
+
+void list_by_folder(const std::string& prefix, const std::string& after, const FolderReader& read_folder,
+                    const ObjectStore::Visitor& visit) {
+  std::vector<std::string> waiting{prefix.substr(0, prefix.rfind('/') + 1)};
+  while (!waiting.empty()) {
+    const std::string folder = std::move(waiting.back());
+    waiting.pop_back();
+    for (auto& [object, is_folder] : read_folder(folder)) {
+      object.key.insert(0, folder);
+      if (!object.key.starts_with(prefix)) continue;
+      if (is_folder) {
+        waiting.push_back(object.key + '/');
+      } else if (object.key > after) {
+        visit(std::move(object));
+      }
+    }
+  }
+}
+
+std::string temporary_key(const std::string& key) {
+  const size_t name = key.rfind('/') + 1;
+  std::random_device random;
+  return fmt::format("{}.{}.{:08x}{:08x}.tmp", key.substr(0, name), key.substr(name), random(), random());
+}
+
+}  // namespace logsmelt::store
