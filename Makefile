@@ -39,7 +39,7 @@ demo: build ## Fill a lake from the simulators, and print the command that serve
 	@rm -rf build/demo-lake
 	@examples/demo.sh build/demo-lake
 
-test: unit build-faulty ## Unit tests, then the binary against outside servers and readers, and the manual's examples
+test: unit build-faulty build/otel/.installed ## Unit tests, then the binary against outside servers and readers, and the manual's examples
 	$(PYTEST) -n $(TEST_JOBS) tests/e2e tests/docs
 
 test-faults: build-faulty ## Every disk fault at every step, of which `make test` tries one in five
@@ -153,6 +153,12 @@ $(ENV)/.installed: environment.yml
 # conda-forge has no ClickHouse, and only the benchmark needs it.
 build/chdb/.installed: $(ENV)/.installed
 	$(ENV)/bin/pip install --quiet --no-deps --upgrade --target $(@D) chdb-core==26.11.1
+	@touch $@
+
+# OpenTelemetry's exporter, for the tests. conda-forge's does not solve with the toolchain.
+build/otel/.installed: $(ENV)/.installed
+	$(ENV)/bin/pip install --quiet --upgrade --target $(@D) opentelemetry-sdk==1.46.2 \
+	  opentelemetry-exporter-otlp-proto-http==1.46.2
 	@touch $@
 
 build/%/.installed: tests/%/pom.xml

@@ -10,6 +10,7 @@ import app
 import crawlers
 import dashboard
 import geo
+import receive
 import shapes
 import spark
 import table
@@ -32,6 +33,7 @@ def main() -> None:
         "app": lambda: app.fork(LOGSMELT, args.batches, args.rounds, args.threads),
         "collect": lambda: app.collector(LOGSMELT, args.rounds, args.threads),
         "countly": lambda: app.countly(LOGSMELT, args.rounds),
+        "receive": lambda: receive.measure(LOGSMELT, args.lines, args.rounds),
         "airline": lambda: airline.measure(LOGSMELT, args.lines // 5, args.rounds, args.threads),
         "topics": lambda: topics.measure(LOGSMELT, args.lines // 5, args.rounds),
         "crawlers": lambda: crawlers.measure(LOGSMELT, range(101, 106)),  # tuned on seeds 1 to 3

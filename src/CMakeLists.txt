@@ -5,7 +5,7 @@ add_layer(config USES core LINKS re2::re2 tomlplusplus::tomlplusplus)
 add_layer(io USES core LINKS hwy::hwy PkgConfig::libarchive PkgConfig::libisal PkgConfig::libzstd ZLIB::ZLIB)
 add_layer(render USES config)
 add_layer(net/kafka USES config LINKS PkgConfig::rdkafka re2::re2)
-add_layer(net/http USES core)
+add_layer(net/http USES core LINKS OpenSSL::Crypto)
 add_layer(net USES core LINKS OpenSSL::SSL PkgConfig::hiredis PkgConfig::libcurl PkgConfig::libmariadb re2::re2)
 add_layer(store USES config net LINKS aws-cpp-sdk-core aws-cpp-sdk-s3 re2::re2 simdjson::simdjson)
 add_layer(geo USES io LINKS hwy::hwy PkgConfig::libmaxminddb simdjson::simdjson ${ICONV}
@@ -24,7 +24,9 @@ add_layer(runtime/rules USES engine runtime/settings)
 add_layer(runtime/status USES core LINKS simdjson::simdjson)
 add_layer(runtime USES detect/live engine net/http net/kafka runtime/rules runtime/settings runtime/status store)
 add_layer(sources/http/countly USES engine/steps net/http LINKS OpenSSL::Crypto simdjson::simdjson)
-add_layer(sources USES runtime sources/http/countly LINKS OpenSSL::Crypto re2::re2 simdjson::simdjson)
+add_layer(sources/receive/protocols USES engine LINKS absl::log_globals ${OTLP_PROTO} protobuf::libprotobuf)
+add_layer(sources USES runtime sources/http/countly sources/receive/protocols
+  LINKS OpenSSL::Crypto re2::re2 simdjson::simdjson)
 add_layer(outputs USES runtime)
 add_layer(query USES engine/steps lake render
   LINKS Arrow::arrow_shared PkgConfig::libxxhash re2::re2 simdjson::simdjson ${CMAKE_DL_LIBS} ${ICONV})
@@ -39,6 +41,7 @@ foreach(layer core engine_parse engine_steps engine_mask lake detect_scoring det
   target_compile_options(logsmelt_${layer} PRIVATE
     $<$<CONFIG:Release>:-O3 -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign>)
 endforeach()
+target_compile_definitions(logsmelt_sources_receive_protocols PRIVATE OPENTELEMETRY_PROTO_API=)
 target_compile_options(logsmelt_simulate PRIVATE -Wno-mismatched-new-delete)
 # Highway includes these once for each instruction set.
 set_source_files_properties(geo/start_index.cpp io/lines.cpp engine/parse/ipv4_parser.cpp engine/parse/prefilter.cpp

@@ -25,6 +25,7 @@ logsmelt() {
   case " $* " in
     " serve "*" --listen "* | " serve --listen "*) start_until "$SERVER/healthz" . "$@" ;;
     " serve "*) start_until "$SERVER/healthz" . "$@" --listen "$SERVER" ;;
+    *" --follow - "*) command logsmelt "$@" ;;
     *" --follow "*kafka://*) start_until "$METRICS/metrics" '^logsmelt_batches_total [1-9]' "$@" --metrics "$METRICS" ;;
     *" --follow "*) start_until "$METRICS/healthz" . "$@" --metrics "$METRICS" ;;
     " simulate "*) command logsmelt "$@" --limit 200 ;;

@@ -29,6 +29,7 @@ struct Option {
 class Arguments {
  public:
   void set(const std::string& name, std::vector<std::string> values) { values_[name] = std::move(values); }
+  void unset(const std::string& name) { values_.erase(name); }
 
   [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
   [[nodiscard]] std::vector<std::string> all(std::string_view name) const;

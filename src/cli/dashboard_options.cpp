@@ -21,13 +21,8 @@ uint64_t max_rows_from(const Arguments& arguments) {
 
 std::string token_from(const Arguments& arguments) {
   const std::optional<std::string> file = arguments.find("--token-file");
-  std::string token(trim(file ? read_text_file(*file) : environment("LOGSMELT_TOKEN")));
-  if ((file && token.empty()) || !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; })) {
-    throw usage_error(
-        fmt::format("the token in {} must be one word of ASCII", file.value_or("LOGSMELT_TOKEN")))
-        .hint("generate one with `openssl rand -hex 16`");
-  }
-  return token;
+  const std::string text = file ? read_text_file(*file) : environment("LOGSMELT_TOKEN");
+  return !file && trim(text).empty() ? "" : checked_token(text, file.value_or("LOGSMELT_TOKEN"));
 }
 
 server::Access access_from(const Arguments& arguments, const net::Endpoint& endpoint) {
@@ -43,10 +38,19 @@ server::Access access_from(const Arguments& arguments, const net::Endpoint& endp
       fmt::format("anyone who can reach {} could read the lake, so it needs a token", endpoint.to_string()))
       .hint(
           "give one with --token-file FILE or LOGSMELT_TOKEN. To accept only uploads from apps, use "
-          "--collect-listen");
+          "--collect-listen; for only logs, --receive-listen");
 }
 
 }  // namespace
+
+std::string checked_token(std::string_view text, std::string_view origin) {
+  const std::string_view token = trim(text);
+  if (token.empty() || !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; })) {
+    throw usage_error(fmt::format("the token in {} must be one word of ASCII", origin))
+        .hint("generate one with `openssl rand -hex 16`");
+  }
+  return std::string(token);
+}
 
 std::vector<Option> with_dashboard_options(std::vector<Option> own) {
   for (Option option : std::initializer_list<Option>{

@@ -14,4 +14,7 @@ server::DashboardSettings dashboard_from(const Arguments& arguments, const net::
 // Runs the query process that DashboardSettings::worker starts.
 int run_query_worker(const Arguments& arguments);
 
+// Trims the text, and throws unless it can be a token. `origin` is the file or the variable that it is from.
+std::string checked_token(std::string_view text, std::string_view origin);
+
 }  // namespace logsmelt::cli

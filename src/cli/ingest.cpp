@@ -22,10 +22,6 @@ void check_flag_conflicts(const Arguments& arguments) {
   }
   if (!std::ranges::contains(arguments.all("INPUT"), "-")) return;
   if (arguments.has("--redo")) throw usage_error("--redo needs files: standard input is always new");
-  if (arguments.has("--follow")) {
-    throw usage_error("--follow needs files, folders or globs, not standard input")
-        .hint("in place of `tail -F access.log |`, run `logsmelt ingest --follow access.log`");
-  }
 }
 
 const runtime::SourceKind& source_kind_from(const Arguments& arguments) {

@@ -47,7 +47,9 @@ std::string ledger_as_text(const runtime::RunReport& run, const LedgerLabels& wo
     ++statuses[kStatusNames[std::to_underlying(input.status)]];
   }
   const Ledger& ledger = run.ledger;
-  const size_t width = format_count(std::max<uint64_t>(ledger.read(), run.inputs.size())).size();
+  uint64_t dropped = 0;
+  for (const auto& [reason, count] : run.dropped) dropped += count;
+  const size_t width = format_count(std::max<uint64_t>({ledger.read(), run.inputs.size(), dropped})).size();
   std::string text;
   const auto line = [&](std::string_view name, uint64_t count, const std::string& detail) {
     text +=
@@ -59,6 +61,7 @@ std::string ledger_as_text(const runtime::RunReport& run, const LedgerLabels& wo
   line("filtered", ledger.filtered(), list_counts(ledger.filtered_by));
   line("rejected", ledger.rejected(),
        list_counts(ledger.rejected_by) + (ledger.rejected() > 0 ? words.rejected : ""));
+  if (dropped > 0) line("dropped", dropped, list_counts(run.dropped));
   if (run.verdicts > 0) line("verdicts", run.verdicts, "see `logsmelt report crawlers`");
   const auto detail = [&](std::string_view name, const Ledger::Counts& counts) {
     text += fmt::format("{:<9}{}\n", name, list_counts(counts));

@@ -27,6 +27,7 @@ struct RunReport {
   Ledger ledger;  // of everything that was committed
   uint64_t pending_bytes = 0;
   uint64_t verdicts = 0;
+  Ledger::Counts dropped{};  // syslog messages that were never read, by reason
   bool was_stopped = false;  // by a failure that was not the fault of one input
 
   // The runner has already added its ledger.

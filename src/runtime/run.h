@@ -31,7 +31,8 @@ struct Run {
   Reporter& reporter;
   // It holds the source's positions and, unless run.lake is false, the rows. It may be null.
   lake::Lake* lake = nullptr;
-  net::Metrics metrics{};
+  net::Metrics own_metrics{};
+  net::Metrics& metrics = own_metrics;  // the runs of one process can share them
   RunReport report{};
   std::set<std::string, std::less<>> said{};
 

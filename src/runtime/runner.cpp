@@ -23,8 +23,7 @@ std::optional<StreamStatusWriter> open_status(const Run& run, const Config& conf
   std::vector<std::string> inputs;
   inputs.reserve(run.options.inputs.size());
   for (const std::string& input : run.options.inputs) {
-    // Standard input cannot be followed. The collector has it as its default, because it names no input.
-    inputs.push_back(input == "-" ? "collector" : masked_for_status(config, input));
+    inputs.push_back(input == "-" ? "standard input" : masked_for_status(config, input));
   }
   return StreamStatusWriter(run.lake->root(), std::move(inputs), worker_name(), config.run.interval);
 }

@@ -1,11 +1,11 @@
 #include "server/access.h"
 
 #include <fmt/format.h>
-#include <openssl/crypto.h>
 
 #include <algorithm>
 
 #include "core/text.h"
+#include "net/http/token.h"
 
 namespace logsmelt::server {
 namespace {
@@ -29,35 +29,17 @@ bool is_allowed_origin(const Access& access, std::string_view origin, std::strin
   return origin.empty() || site == host || std::ranges::contains(access.hosts, without_port(site));
 }
 
-bool has_token(const net::HttpRequest& request, const std::string& token) {
-  const std::string header = request.header("authorization");
-  const std::string_view scheme = "bearer ";
-  if (!lower_case(header).starts_with(scheme)) return false;
-  const std::string_view given = trim(std::string_view(header).substr(scheme.size()));
-  return given.size() == token.size() && CRYPTO_memcmp(given.data(), token.data(), token.size()) == 0;
-}
-
-std::optional<net::HttpResponse> check_token(const net::HttpRequest& request, const std::string& token) {
-  if (token.empty() || has_token(request, token)) return std::nullopt;
-  net::HttpResponse response = net::HttpResponse::error(401, "the token is missing or wrong",
-                                                        "send it as `Authorization: Bearer TOKEN`");
-  response.headers.emplace_back("WWW-Authenticate", "Bearer");
-  return response;
-}
-
 }  // namespace
 
 std::optional<net::HttpResponse> Access::check(const net::HttpRequest& request) const {
   // Prometheus may use any host name, and the metrics contain no data from the lake.
-  if (request.path == "/metrics") return check_token(request, token);
+  if (request.path == "/metrics") return net::check_token(request, token);
   const std::string host = lower_case(request.header("host"));
   if (!is_allowed_host(*this, host)) {
     return net::HttpResponse::error(403, fmt::format("the host name `{}` is not allowed", without_port(host)),
                                     "start it with --allow-host NAME");
   }
-  if (token.empty() && hosts.empty() &&
-      !(request.header("x-forwarded-for") + request.header("x-real-ip") + request.header("forwarded"))
-           .empty()) {
+  if (token.empty() && hosts.empty() && net::is_forwarded(request)) {
     return net::HttpResponse::error(
         403, "the request came through a proxy, and the server has no token",
         "start it with --token-file FILE or, if the proxy asks for a login, --allow-host NAME");
@@ -68,7 +50,7 @@ std::optional<net::HttpResponse> Access::check(const net::HttpRequest& request) 
       site == "same-site") {
     return net::HttpResponse::error(403, "requests from other sites are not allowed");
   }
-  return check_token(request, token);
+  return net::check_token(request, token);
 }
 
 }  // namespace logsmelt::server

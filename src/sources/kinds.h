@@ -5,6 +5,7 @@
 #include "sources/file/source.h"
 #include "sources/http/source.h"
 #include "sources/kafka/source.h"
+#include "sources/receive/source.h"
 
 namespace logsmelt::sources {
 
@@ -13,6 +14,7 @@ inline constexpr std::array kKinds{
     kFileSource,
     kKafkaSource,
     kHttpSource,
+    kReceiveSource,
 };
 
 }  // namespace logsmelt::sources

@@ -1,11 +1,14 @@
 """How to feed and run each source. A new source adds its driver to DRIVERS."""
 
 import json
+import re
+import socket
 import subprocess
 from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+from receiver import as_syslog, counted
 from servers import free_port, is_listening
 from support import MARCH_14, duckdb_shell, eventually, line, write
 from uploads import SENT, batch
@@ -18,6 +21,7 @@ class Driver:
 
     table, column = "hits", "path"
     is_stream = True
+    stdin = None
     many, padding = 60_000, 200  # enough input for several workers
 
     def __init__(self, logsmelt, kafka):
@@ -34,7 +38,9 @@ class Driver:
         env = self.logsmelt.env | ({"FAULT": f"{fault} lake"} if fault else {})
         with (
             Path("run.err").open("wb") as err,
-            subprocess.Popen([binary, *self.command(), *args], env=env, stdout=err, stderr=err) as process,
+            subprocess.Popen(
+                [binary, *self.command(), *args], env=env, stdin=self.stdin, stdout=err, stderr=err
+            ) as process,
         ):
             try:
                 self.drive(process)
@@ -108,6 +114,7 @@ class Uploads(Driver):
     """Like an app, it sends an upload again, with the same key, until that is acknowledged."""
 
     folder = "http"
+    flag, path = "--collect", "/collect"
     table, column = "appstartuplogs", "deviceid"
     many, padding = 100, MEGABYTE // 5
 
@@ -123,7 +130,7 @@ class Uploads(Driver):
 
     def command(self):
         self.port = free_port()
-        return ["serve", "--collect", "--listen", str(self.port), "--interval", "1h"]
+        return ["serve", self.flag, "--listen", str(self.port), "--interval", "1h"]
 
     def drive(self, process):
         eventually(lambda: process.poll() is not None or is_listening(self.port))
@@ -132,13 +139,78 @@ class Uploads(Driver):
             for n, body in list(self.unacknowledged.items()):
                 if process.poll() is not None:
                     break
-                connection.request("POST", "/collect", body, {"Idempotency-Key": str(n)})
+                connection.request("POST", self.path, body, {"Idempotency-Key": str(n)})
                 response = connection.getresponse()
                 response.read()
                 if response.status == 200:
                     del self.unacknowledged[n]
         connection.close()
         process.terminate()
+
+
+class SentLines(Uploads):
+    """Like a shipper, with many lines in each request."""
+
+    folder = "receive"
+    flag, path = "--receive", "/v1/lines"
+    table, column, many, padding = Driver.table, Driver.column, Driver.many, Driver.padding
+
+    def add(self, numbers, padding):
+        for first in range(0, len(numbers), 5000):
+            self.unacknowledged[numbers[first]] = "".join(log_lines(numbers[first : first + 5000], padding))
+
+
+class Unacknowledged(Driver):
+    """A kill may lose lines that nothing has acknowledged, but may not double any. So it sends those again
+    that neither the lake nor a spool has."""
+
+    def __init__(self, logsmelt, kafka):
+        super().__init__(logsmelt, kafka)
+        self.lines = {}
+
+    def add(self, numbers, padding):
+        self.lines |= zip(numbers, log_lines(numbers, padding), strict=True)
+
+    def missing(self):
+        stored = (
+            set(map(int, self.logsmelt.column("SELECT path[2:] FROM hits")))
+            if Path("lake").exists()
+            else set()
+        )
+        for path in Path("lake.spool/lines").glob("*.spool"):
+            stored.update(map(int, re.findall(rb"GET /(\d+) ", path.read_bytes())))
+        return "".join(text for n, text in self.lines.items() if n not in stored)
+
+    def run(self, *args, fault=None):
+        self.text = self.missing()
+        return super().run(*args, fault=fault)
+
+
+class Syslog(Unacknowledged):
+    folder = "receive"
+
+    def command(self):
+        self.port = free_port()
+        return ["serve", "--syslog", str(self.port), "--listen", "0", "--interval", "1h"]
+
+    def drive(self, process):
+        eventually(lambda: process.poll() is not None or is_listening(self.port))
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), timeout=60) as connection:
+            connection.sendall(counted(as_syslog(self.text)))
+            connection.shutdown(socket.SHUT_WR)
+            connection.recv(1)
+        process.terminate()
+
+
+class Pipe(Unacknowledged):
+    folder = "pipe"
+    stdin = subprocess.PIPE
+
+    def command(self):
+        return ["ingest", "--follow", "-", "--interval", "1h"]
+
+    def drive(self, process):
+        process.communicate(self.text.encode(), timeout=120)
 
 
 class Rejects(Driver):
@@ -156,4 +228,4 @@ class Rejects(Driver):
         return ["replay", "--log-format", "odd $msec $remote_addr $uri"]
 
 
-DRIVERS = [Files, FollowedFiles, Topics, Uploads, Rejects]
+DRIVERS = [Files, FollowedFiles, Topics, Uploads, SentLines, Syslog, Pipe, Rejects]

@@ -111,6 +111,7 @@ void write_head(const HttpResponse& response, std::string_view date, bool keep_a
 struct Handlers {
   HttpHandler request;
   HttpRefusalHook refusal;
+  HttpAdmission admission;
 };
 
 void report(const std::exception& error) {
@@ -133,7 +134,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void read_request() {
     parser_ = std::make_unique<Parser>();
     parser_->header_limit(kMaxHeaderSize);
-    parser_->body_limit(shared_.limits.body);
+    body_limit_ = handlers_.admission ? SIZE_MAX : shared_.limits.body;
+    parser_->body_limit(body_limit_);
     has_header_ = false;
     is_responding_ = false;
     deadline_ = Clock::now() + shared_.limits.timeout;
@@ -157,6 +159,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       on_failure(error);
       return;
     }
+    if (!has_header_ && handlers_.admission && !admit()) return;
     set_buffered(parser_->get().body().size());
     // An HTTP/1.0 client would take an interim response for the final one.
     const bool expects_continue = !std::exchange(has_header_, true) &&
@@ -177,9 +180,25 @@ class Connection : public std::enable_shared_from_this<Connection> {
     }
   }
 
+  // False if the request has been refused.
+  bool admit() {
+    HttpRequest& head = admitted_.emplace(head_of(parser_->get()));
+    head.peer = peer_;
+    auto limit = handlers_.admission(head);
+    if (!limit) {
+      reject(std::move(limit.error()));
+      return false;
+    }
+    body_limit_ = *limit;
+    parser_->body_limit(body_limit_);
+    if (parser_->content_length().value_or(0) <= body_limit_) return true;
+    on_failure(http::error::body_limit);
+    return false;
+  }
+
   void on_failure(error_code error) {
     if (error == http::error::body_limit) {
-      reject(HttpResponse::error(413, fmt::format("the body is over {}", format_size(shared_.limits.body))));
+      reject(HttpResponse::error(413, fmt::format("the body is over {}", format_size(body_limit_))));
     } else if (error == http::error::header_limit || error == http::error::buffer_overflow) {
       reject(HttpResponse::error(431, fmt::format("the headers are over {}", format_size(kMaxHeaderSize))));
     } else if (error.category() == make_error_code(http::error::bad_method).category() &&
@@ -189,7 +208,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void handle() try {
-    HttpRequest request = head_of(parser_->get());
+    HttpRequest request = admitted_ ? std::move(*admitted_) : head_of(parser_->get());
     request.body = std::move(parser_->get().body());
     request.peer = peer_;
     request.socket = socket_.native_handle();
@@ -258,9 +277,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
   SharedState& shared_;
   boost::beast::flat_buffer buffer_{size_t{2} * kMaxHeaderSize};
   std::unique_ptr<Parser> parser_;
-  std::string head_;  // of the response that is being sent
+  std::optional<HttpRequest> admitted_;  // the head of the request that is being read
+  std::string head_;                     // of the response that is being sent
   std::string body_;
   Clock::time_point deadline_;
+  size_t body_limit_ = 0;
   size_t buffered_ = 0;
   bool has_header_ = false;
   bool is_responding_ = false;
@@ -358,8 +379,11 @@ HttpServer::~HttpServer() {  // NOLINT(bugprone-exception-escape): only if memor
   stop();
 }
 
-Endpoint HttpServer::listen(const Endpoint& endpoint, HttpHandler handler, HttpRefusalHook on_refusal) {
-  return loop_->listen(endpoint, {.request = std::move(handler), .refusal = std::move(on_refusal)});
+Endpoint HttpServer::listen(const Endpoint& endpoint, HttpHandler handler, HttpRefusalHook on_refusal,
+                            HttpAdmission admit) {
+  return loop_->listen(
+      endpoint,
+      {.request = std::move(handler), .refusal = std::move(on_refusal), .admission = std::move(admit)});
 }
 
 void HttpServer::stop() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <expected>
 #include <functional>
 #include <memory>
 #include <string>
@@ -50,6 +51,9 @@ using HttpHandler = std::function<void(HttpRequest, Respond)>;
 // Sees a response that the server makes itself, such as 413, and as much of the request's head as it has
 // read.
 using HttpRefusalHook = std::function<void(const HttpRequest&, HttpResponse&)>;
+// Sees a request's head before its body is read. Returns the size that the body may have, in place of
+// HttpLimits::body, or else a refusal.
+using HttpAdmission = std::function<std::expected<size_t, HttpResponse>(const HttpRequest&)>;
 
 struct Endpoint {
   Address address;
@@ -76,7 +80,8 @@ class HttpServer {
   ~HttpServer();
 
   // Returns the endpoint with the port that was bound.
-  Endpoint listen(const Endpoint& endpoint, HttpHandler handler, HttpRefusalHook on_refusal = nullptr);
+  Endpoint listen(const Endpoint& endpoint, HttpHandler handler, HttpRefusalHook on_refusal = nullptr,
+                  HttpAdmission admit = nullptr);
   // Stops accepting requests, and waits until the handlers have responded to the pending ones.
   void stop();
 

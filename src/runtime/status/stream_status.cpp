@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 #include <sys/file.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -109,8 +110,10 @@ StreamStatusWriter::StreamStatusWriter(const Path& lake, std::vector<std::string
   try {
     make_directories(status_folder(lake));
     remove_replaced(lake, status_.inputs);
+    // One process may run two streams, so the name has the ID of the thread.
     const File& file = file_.emplace(
-        status_folder(lake) / fmt::format("{}-{}.json", status_.started_at, getpid()), O_WRONLY | O_CREAT);
+        status_folder(lake) / fmt::format("{}-{}.json", status_.started_at, syscall(SYS_gettid)),
+        O_WRONLY | O_CREAT);
     // Readers skip the file while it is empty, so none sees it without its lock.
     while (flock(file.descriptor(), LOCK_EX) != 0) {
       if (errno != EINTR) throw system_failure("lock", file.name());

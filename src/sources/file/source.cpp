@@ -11,6 +11,7 @@
 #include "sources/file/input_error.h"
 #include "sources/file/input_loop.h"
 #include "sources/file/path_labels.h"
+#include "sources/pipe/source.h"
 
 namespace logsmelt::sources {
 namespace {
@@ -129,6 +130,7 @@ class FileSource final : public runtime::Source {
 
 std::unique_ptr<runtime::Source> open_files(runtime::Run& run) {
   std::ranges::for_each(run.options.inputs, refuse_url);
+  if (run.follows() && std::ranges::contains(run.options.inputs, "-")) return follow_standard_input(run);
   return run.follows() ? follow_files(run) : std::make_unique<FileSource>(run);
 }
 

@@ -1,5 +1,7 @@
 #include "sources/http/rate_limit.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace logsmelt::sources {
@@ -15,6 +17,13 @@ bool RateLimit::allows(Address client, Clock::time_point now) {
   if (after > now + std::chrono::seconds(10)) return false;
   full_at = after;
   return true;
+}
+
+net::HttpResponse too_many_requests(int64_t per_second) {
+  net::HttpResponse response = net::HttpResponse::error(
+      429, fmt::format("this address has sent more than {} requests a second", per_second));
+  response.headers.emplace_back("Retry-After", "1");
+  return response;
 }
 
 }  // namespace logsmelt::sources

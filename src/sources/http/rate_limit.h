@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/address.h"
+#include "net/http/server.h"
 
 namespace logsmelt::sources {
 
@@ -23,5 +24,8 @@ class RateLimit {
   std::map<Address, Clock::time_point> full_at_;
   Clock::time_point next_sweep_;
 };
+
+// The response to a client that is over the limit.
+net::HttpResponse too_many_requests(int64_t per_second);
 
 }  // namespace logsmelt::sources

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "core/checksum.h"
@@ -20,10 +21,22 @@ uint64_t hex_word(std::string_view digits) {
   return word;
 }
 
+bool is_intact(std::string_view line) {
+  return line.size() > kChecksumWidth && hex_word(line.substr(0, 8)) == checksum(line.substr(kChecksumWidth));
+}
+
+std::optional<int64_t> announced_size(std::string_view line) {
+  if (line.size() <= kChecksumWidth || line[kChecksumWidth] != '*' || !is_intact(line)) return std::nullopt;
+  return parse_digits(line.substr(kChecksumWidth + 1));
+}
+
+void append_checked(std::string_view head, std::string_view rest, std::string& out) {
+  fmt::format_to(std::back_inserter(out), FMT_COMPILE("{:08x} "), checksum(rest, checksum(head)));
+  out.append(head).append(rest) += '\n';
+}
+
 std::optional<std::string_view> unframe(std::string_view line, std::vector<SeenKey>& keys) {
-  if (line.size() <= kChecksumWidth || hex_word(line.substr(0, 8)) != checksum(line.substr(kChecksumWidth))) {
-    return std::nullopt;
-  }
+  if (!is_intact(line)) return std::nullopt;
   line.remove_prefix(kChecksumWidth);
   const std::string_view key = line.substr(0, line.find(' '));
   if (key.size() > 32) {
@@ -51,18 +64,13 @@ std::string Segment::file_name() const {
 }
 
 void append_framed(const Upload& upload, std::string& out) {
-  const size_t start = out.size();
-  out.append(kChecksumWidth, ' ');
-  if (const auto& key = upload.key) {
-    fmt::format_to(std::back_inserter(out), FMT_COMPILE("{:016x}{:016x}@{} "), key->digest[0], key->digest[1],
-                   key->at);
-  } else {
-    out += "- ";
+  const auto& key = upload.key;
+  const std::string head =
+      key ? fmt::format(FMT_COMPILE("{:016x}{:016x}@{} "), key->digest[0], key->digest[1], key->at) : "- ";
+  if (upload.line.contains('\n')) {
+    append_checked("*", std::to_string(kChecksumWidth + head.size() + upload.line.size()), out);
   }
-  out += upload.line;
-  fmt::format_to(&out[start], FMT_COMPILE("{:08x}"),
-                 checksum(std::string_view(out).substr(start + kChecksumWidth)));
-  out += '\n';
+  append_checked(head, upload.line, out);
 }
 
 SegmentReader::SegmentReader(const Path& path) : file_(path, O_RDONLY) {}
@@ -73,19 +81,31 @@ bool SegmentReader::next(SegmentBlock& block) {
   for (;; buffer.resize(buffer.size() * 2)) {
     const std::span room(buffer.data(), buffer.size() - kRecordPadding);
     const std::string_view bytes(room.data(), file_.read_at(offset_, room));
-    const size_t end = bytes.rfind('\n');
-    if (end == std::string_view::npos) {
-      if (bytes.size() < room.size()) return false;
-      continue;
-    }
     block.records.clear();
-    for (const std::string_view line : split(bytes.substr(0, end), '\n')) {
-      const auto record = unframe(line, content_.keys);
-      if (record) block.records.push_back(*record);
-      content_.damaged_lines += record ? 0 : 1;
+    const size_t taken = take_frames(bytes, block.records);
+    offset_ += taken;
+    if (taken > 0 || bytes.size() < room.size()) return taken > 0;
+  }
+}
+
+size_t SegmentReader::take_frames(std::string_view bytes, std::vector<std::string_view>& records) {
+  for (size_t taken = 0;;) {
+    size_t begin = taken;
+    size_t end = bytes.find('\n', begin);
+    if (end == std::string_view::npos) return taken;
+    if (const auto size = announced_size(bytes.substr(begin, end - begin))) {
+      begin = end + 1;
+      end = begin + static_cast<size_t>(*size);
+      if (end >= bytes.size()) return taken;
     }
-    offset_ += end + 1;
-    return true;
+    const std::string_view frame = bytes.substr(begin, end - begin);
+    if (const auto record = unframe(frame, content_.keys)) {
+      records.push_back(*record);
+    } else {
+      content_.damaged_lines +=
+          static_cast<uint64_t>(std::max<ptrdiff_t>(1, std::ranges::count(frame, '\n')));
+    }
+    taken = end + 1;
   }
 }
 

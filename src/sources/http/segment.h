@@ -12,7 +12,8 @@ namespace logsmelt::sources {
 
 // One file of the spool: RUN-NUMBER.spool. Each start of the collector is a run, which numbers its files
 // from 1. A line is "CHECKSUM KEY RECORD". The checksum reveals a line that a crash has torn; such a line was
-// never acknowledged.
+// never acknowledged. If a record has newlines, the line "CHECKSUM *SIZE" comes before it, with the size of
+// all that belongs to it. So a batch of lines is whole or missing, together with its key.
 struct Segment {
   std::string run;
   uint64_t number = 0;
@@ -47,6 +48,9 @@ class SegmentReader {
   SegmentContent finish();
 
  private:
+  // Returns the number of bytes that make whole frames.
+  size_t take_frames(std::string_view bytes, std::vector<std::string_view>& records);
+
   File file_;
   uint64_t offset_ = 0;
   SegmentContent content_;

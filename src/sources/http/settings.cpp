@@ -66,31 +66,35 @@ void compile_admission(const config::Section& section, CollectSettings& collect)
       collect.origins.push_back(compile_origin(origin));
     }
   }
-  if (const config::Setting* rate = section.find("max_rate")) collect.max_rate = rate->integer(0, 1'000'000);
   collect.unlimited = compile_unlimited(section);
 }
 
 }  // namespace
+
+void SpoolSettings::read(const config::Section& section, uint64_t largest_body) {
+  if (const config::Setting* folder = section.find("spool")) spool = folder->path();
+  if (const config::Setting* size = section.find("max_body")) {
+    max_body = size->size(1024, largest_body);
+  }
+  if (const config::Setting* size = section.find("max_backlog")) {
+    max_backlog = size->size(1024, uint64_t{1} << 44);
+  }
+  if (const config::Setting* time = section.find("timeout")) timeout = time->duration(100, 3'600'000);
+  if (const config::Setting* time = section.find("keys_for")) {
+    keys_for = time->duration(1000, 365 * kMillisPerDay);
+  }
+  if (const config::Setting* count = section.find("max_keys")) {
+    max_keys = static_cast<size_t>(count->integer(1, 1'000'000'000));
+  }
+  if (const config::Setting* rate = section.find("max_rate")) max_rate = rate->integer(0, 1'000'000);
+}
 
 CollectSettings CollectSettings::compile(const config::Setting& settings) {
   const config::Section section(settings.find("collect"),
                                 {"spool", "max_body", "max_backlog", "timeout", "keys_for", "max_keys",
                                  "devices_for", "apps", "salts", "origins", "max_rate", "unlimited"});
   CollectSettings collect;
-  if (const config::Setting* spool = section.find("spool")) collect.spool = spool->path();
-  if (const config::Setting* size = section.find("max_body")) {
-    collect.max_body = size->size(1024, uint64_t{16} << 20);
-  }
-  if (const config::Setting* size = section.find("max_backlog")) {
-    collect.max_backlog = size->size(1024, uint64_t{1} << 44);
-  }
-  if (const config::Setting* time = section.find("timeout")) collect.timeout = time->duration(100, 3'600'000);
-  if (const config::Setting* time = section.find("keys_for")) {
-    collect.keys_for = time->duration(1000, 365 * kMillisPerDay);
-  }
-  if (const config::Setting* count = section.find("max_keys")) {
-    collect.max_keys = static_cast<size_t>(count->integer(1, 1'000'000'000));
-  }
+  collect.read(section, uint64_t{16} << 20);
   if (const config::Setting* time = section.find("devices_for")) {
     collect.devices_for = time->duration(kMillisPerDay, 3650 * kMillisPerDay);
   }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "config/setting.h"
+#include "config/section.h"
 #include "core/address.h"
 #include "core/time.h"
 #include "runtime/settings/run_settings.h"
@@ -11,19 +11,26 @@
 
 namespace logsmelt::sources {
 
-// The [collect] section. It is read once, when the collector starts.
-struct CollectSettings {
-  std::optional<Path> spool;
+// What [collect] and [receive] have in common.
+struct SpoolSettings {
+  std::optional<Path> spool{};
   uint64_t max_body = uint64_t{1} << 20;
   uint64_t max_backlog = uint64_t{1} << 30;
   Millis timeout = 30'000;
   Millis keys_for = kMillisPerDay;
   size_t max_keys = 1'000'000;
+  int64_t max_rate = 1000;  // requests per second from one client; 0 for no limit
+
+  // Replaces the values that the section has.
+  void read(const config::Section& section, uint64_t largest_body);
+};
+
+// The [collect] section. It is read once, when the collector starts.
+struct CollectSettings : SpoolSettings {
   Millis devices_for = 400 * kMillisPerDay;
   countly::Apps apps;
   std::vector<std::string> origins{"*"};
-  int64_t max_rate = 1000;  // requests per second from one client; 0 for no limit
-  AddressSet unlimited;     // clients without that limit
+  AddressSet unlimited;  // clients without a rate limit
   size_t max_depth = 64;
   std::string forwarded_header = "x-forwarded-for";
 

@@ -17,19 +17,15 @@ namespace {
 
 constexpr uint64_t kLargestSegment = uint64_t{64} << 20;
 
-KeyLimits key_limits(const CollectSettings& settings) {
+KeyLimits key_limits(const SpoolSettings& settings) {
   return {.age = settings.keys_for, .count = settings.max_keys};
 }
 
-lake::FolderLock claim(const Path& folder) {
-  if (!path_exists(folder)) {
-    make_directories(folder);
-    if (chmod(folder.c_str(), S_IRWXU) != 0) throw system_failure("protect", folder.string());
-    lake::disk::sync_folder(folder / "..");
-  }
+lake::FolderLock claim(const Path& folder, std::string_view owner) {
+  make_private_folder(folder);
   auto lock = lake::FolderLock::try_exclusive(folder);
   if (!lock) {
-    throw failure(fmt::format("another collector is using the spool {}", folder.string()))
+    throw failure(fmt::format("another {} is using the spool {}", owner, folder.string()))
         .hint("give this one its own, with --spool");
   }
   return std::move(*lock);
@@ -49,10 +45,17 @@ void require_room(const File& file) {
 
 }  // namespace
 
-Spool::Spool(Path folder, const CollectSettings& settings)
+void make_private_folder(const Path& folder) {
+  if (path_exists(folder)) return;
+  make_directories(folder);
+  if (chmod(folder.c_str(), S_IRWXU) != 0) throw system_failure("protect", folder.string());
+  lake::disk::sync_folder(folder / "..");
+}
+
+Spool::Spool(Path folder, const SpoolSettings& settings, std::string_view owner)
     : folder_(std::move(folder)),
       max_backlog_(settings.max_backlog),
-      held_(claim(folder_)),
+      held_(claim(folder_, owner)),
       seen_(key_limits(settings)),
       archive_(folder_, key_limits(settings)),
       segment_{.run = fmt::format("{}-{:08x}", now(), std::random_device()())},

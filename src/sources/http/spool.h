@@ -12,6 +12,9 @@
 
 namespace logsmelt::sources {
 
+// Makes a folder that only its owner can read, unless it exists.
+void make_private_folder(const Path& folder);
+
 // Uploads on their way to the lake, in a folder that only their owner can read. Those that arrive while the
 // disk is syncing are written and synced together, so the rate does not depend on how long a sync takes.
 class Spool {
@@ -20,13 +23,15 @@ class Spool {
   // Called on the spool's thread, once the upload is on disk or has definitely failed.
   using Done = std::move_only_function<void(Outcome)>;
 
-  // Takes over what an earlier run left in the folder.
-  Spool(Path folder, const CollectSettings& settings);
+  // Takes over what an earlier run left in the folder. `owner` is the kind of source, for messages.
+  Spool(Path folder, const SpoolSettings& settings, std::string_view owner);
   Spool(const Spool&) = delete;
   Spool& operator=(const Spool&) = delete;
 
   // The uploads of one request succeed or fail together. The outcome is `repeated` if all of them are.
   void add(std::vector<Upload> uploads, Done done);
+  // For what has been accepted already and cannot be refused. From now on, only the disk limits the backlog.
+  void lift_limit() { max_backlog_ = UINT64_MAX; }
 
   // Closes the current segment. Returns all segments that are not yet in the lake, oldest first.
   std::vector<Segment> seal();
@@ -54,7 +59,7 @@ class Spool {
   void end_segment();
 
   Path folder_;
-  uint64_t max_backlog_;
+  std::atomic<uint64_t> max_backlog_;
   std::optional<lake::FolderLock> held_;
   SeenKeys seen_;
   KeyArchive archive_;

@@ -8,34 +8,10 @@
 
 #include "core/json.h"
 #include "core/text.h"
-#include "io/decompressor.h"
+#include "sources/http/body.h"
 
 namespace logsmelt::sources {
 namespace {
-
-auto refused(unsigned status, std::string_view reason) {
-  return std::unexpected(net::HttpResponse::error(status, reason));
-}
-
-// Stops just past the limit, so a decompression bomb costs no more than a large batch.
-std::expected<std::string, net::HttpResponse> gunzip(std::string_view packed, size_t limit) {
-  const std::unique_ptr<io::Decompressor> gzip = io::make_gzip_decompressor("the body");
-  std::string body;
-  std::array<char, 16384> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is filled below
-  try {
-    for (size_t made = 1; made > 0 || !packed.empty();) {
-      made = gzip->decompress(packed, piece);
-      body.append(piece.data(), made);
-      if (body.size() > limit) {
-        return refused(413, fmt::format("the decompressed body is over {}", format_size(limit)));
-      }
-    }
-  } catch (const Error& error) {
-    return refused(400, error.what());
-  }
-  if (!gzip->complete()) return refused(400, "the gzip body is incomplete");
-  return body;
-}
 
 // Accepts only digits and dots. Any other value is ignored, since it could contain the line's separator.
 std::string client_time_of(const net::HttpRequest& request) {
@@ -74,16 +50,8 @@ UploadReader::UploadReader(const CollectSettings& settings, Zone zone, countly::
 
 std::expected<Accepted, net::HttpResponse> UploadReader::read(net::HttpRequest request, Address client,
                                                               const LogArrays& arrays) {
-  const std::string encoding = lower_case(request.header("content-encoding"));
-  const bool says_gzip = encoding == "gzip" || encoding == "x-gzip";
-  if (!says_gzip && !encoding.empty() && encoding != "identity") {
-    return refused(415, "the only Content-Encoding is gzip");
-  }
-  if ((says_gzip && !request.body.empty()) || request.body.starts_with("\x1F\x8B")) {
-    auto body = gunzip(request.body, settings_.max_body);
-    if (!body) return std::unexpected(std::move(body.error()));
-    request.body = std::move(*body);
-  }
+  if (auto refusal = decompress_body(request, settings_.max_body))
+    return std::unexpected(std::move(*refusal));
   const Arrival arrival{.request = request, .arrays = arrays, .client = client, .at = now()};
   return countly::Api::serves(request.path) ? read_countly(arrival) : read_batch(arrival);
 }

@@ -7,6 +7,7 @@
 #include "engine/sample.h"
 #include "lake/maintenance/rewrite.h"
 #include "runtime/pipeline_instance.h"
+#include "sources/receive/sender.h"
 #include "sources/rejects/originals.h"
 
 namespace logsmelt::sources {
@@ -35,18 +36,22 @@ class Replayer {
       return;
     }
     const Column& reasons = rejects[rejects.schema().index_of("reason")];
+    const Column& sources = rejects[rejects.schema().index_of("source")];
     for (Row row = 0; row < rejects.rows(); ++row) {
       const auto record = originals_.find(log, rejects, row, pipeline_);
       if (record && record->is_original) ++result.from_originals;
-      result.is_fixed.push_back(record && process(*record, log));
+      result.is_fixed.push_back(record && process(*record, log, sources.text(row)));
       ++(result.is_fixed.back() ? result.fixed[id] : result.rejected_again)[std::string(reasons.text(row))];
     }
   }
 
  private:
-  bool process(const Originals::Record& record, const lake::StoredLog& log) {
+  bool process(const Originals::Record& record, const lake::StoredLog& log, std::string_view source) {
     const PaddedRecord padded(record.text);
     Records records = padded.records();
+    const lake::Labels labels =
+        labels_of_sender(log.labels, source);  // a received line's source is its sender
+    records.labels = &labels;
     records.log_id = log.id;
     records.header = record.header;
     records.tokens = record.tokens;
