@@ -129,12 +129,11 @@ void LineStream::choose_format(LineBlock& block, const engine::Pipeline& pipelin
   constexpr size_t kFirstSample = 1000;
   constexpr size_t kLaterSample = 64;
   const std::vector<size_t> misfits = misfits_in(block, pipeline);
-  const bool is_due = sampled_until_.has_passed();
-  if (misfits.empty() && !is_due) return;
+  if (misfits.empty() && !sampled_until_.has_passed()) return;
 
   std::vector<std::string_view> lines{header_};
   lines.append_range(examples_);
-  const size_t first = std::min(is_due ? kFirstSample : kLaterSample, block.lines.size());
+  const size_t first = std::min(layouts_.empty() ? kFirstSample : kLaterSample, block.lines.size());
   // Wrappers are learned mostly from the start of a sample.
   for (const size_t row : misfits) {
     if (row < first) continue;

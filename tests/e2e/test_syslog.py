@@ -87,8 +87,8 @@ def test_broken_frames_and_strangers_are_counted(logsmelt):
 
 
 def test_every_datagram_is_stored_or_counted(logsmelt):
-    count = 1000
-    with receiving(logsmelt, syslog=True) as server:
+    count, config = 1000, write("site.toml", '[receive]\nmax_message = "1KB"')
+    with receiving(logsmelt, "--config", config, syslog=True) as server:
         server.process.send_signal(signal.SIGSTOP)
         os.waitpid(server.process.pid, os.WUNTRACED)
         server.send_udp(as_syslog(line()) + [HEADER.encode() + b"x" * 30_000] * (count - 1))
@@ -97,7 +97,7 @@ def test_every_datagram_is_stored_or_counted(logsmelt):
         def total():
             metrics = server.metrics()
             return (
-                metrics["syslog_messages_total"] + metrics[dropped("kernel")] + metrics[dropped("spool_full")]
+                metrics["syslog_messages_total"] + metrics[dropped("kernel")] + metrics[dropped("too_long")]
             )
 
         eventually(lambda: total() == count)

@@ -1,5 +1,6 @@
 // What senders give the receiver: any bytes must become whole lines, or be refused.
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
 #include "sources/receive/protocols/json_batch.h"
