@@ -29,7 +29,9 @@ add_layer(outputs USES runtime)
 add_layer(query USES engine/steps lake render
   LINKS Arrow::arrow_shared PkgConfig::libxxhash re2::re2 simdjson::simdjson ${CMAKE_DL_LIBS} ${ICONV})
 add_layer(server USES detect/stored net/http query runtime/status LINKS OpenSSL::Crypto simdjson::simdjson)
-add_layer(erase USES engine/mask query LINKS re2::re2)
+add_layer(delta USES lake store LINKS Parquet::parquet_shared re2::re2 simdjson::simdjson)
+add_layer(publish USES delta LINKS re2::re2)
+add_layer(erase USES engine/mask publish query LINKS re2::re2)
 add_layer(simulate USES net)
 add_layer(cli USES erase outputs server simulate sources LINKS CLI11::CLI11 EXCEPT main.cpp)
 

@@ -79,6 +79,7 @@ Command prune_command();
 Command verify_command();
 Command repair_command();
 Command backup_command();
+Command publish_command();
 Command ddl_command();
 Command simulate_command();
 

@@ -9,6 +9,7 @@
 #include "cli/pipeline_options.h"
 #include "cli/run_options.h"
 #include "core/text.h"
+#include "publish/records.h"
 
 namespace logsmelt::cli {
 namespace {
@@ -44,16 +45,47 @@ lake::Snapshot tables_from(const Arguments& arguments, bool& is_lake) {
   return stored;
 }
 
+std::vector<std::string> published_urls(const Arguments& arguments) {
+  std::vector<std::string> urls;
+  if (!lake::Lake::exists(lake_from(arguments))) return urls;
+  for (publish::Destination& each :
+       publish::destinations(lake::Lake::open(lake_from(arguments)).catalog().settings())) {
+    urls.push_back(std::move(each.url));
+  }
+  return urls;
+}
+
+std::string location_from(const Arguments& arguments, std::span<const std::string> published) {
+  if (const auto given = arguments.find("--location")) return *given;
+  if (!arguments.has("--delta")) return lake_from(arguments);
+  if (published.size() == 1) return published.front();
+  throw usage_error("--delta needs the --location that the lake is published to")
+      .hint(published.empty() ? "" : suggest("", published));
+}
+
+// Spark writes s3a for s3, and a folder may be given without file://.
+bool is_same_place(std::string_view location, std::string_view url) {
+  const auto plain = [](std::string_view text) {
+    return replace_all(without_prefix(text.substr(0, text.find_last_not_of('/') + 1), "file://"),
+                       {{"s3a://", "s3://"}});
+  };
+  return plain(location) == plain(url);
+}
+
 query::DdlTarget target_from(const Arguments& arguments) {
+  const std::vector<std::string> published = published_urls(arguments);
   query::DdlTarget target{
       .dialect = static_cast<query::Dialect>(arguments.choice("--dialect", query::dialect_names())),
-      .location = arguments.find("--location").value_or(lake_from(arguments).string()),
+      .location = location_from(arguments, published),
       .database = arguments.find("--database").value_or("")};
   if (target.location.empty()) throw usage_error("--location takes a URL or a folder");
   if (!target.location.contains(":/")) {
     target.location = std::filesystem::absolute(target.location).lexically_normal();
   }
-  if (target.dialect == query::Dialect::maxcompute && !target.location.starts_with("oss://")) {
+  target.is_delta = arguments.has("--delta") ||
+                    std::ranges::any_of(published, std::bind_front(is_same_place, target.location));
+  if (target.dialect == query::Dialect::maxcompute && !target.is_delta &&
+      !target.location.starts_with("oss://")) {
     throw usage_error("MaxCompute reads the lake from OSS")
         .hint("copy it there, and give --location oss://ENDPOINT/BUCKET/FOLDER");
   }
@@ -98,6 +130,7 @@ Command ddl_command() {
       .examples =
           "logsmelt ddl --dialect duckdb | duckdb lake.db\n"
           "logsmelt ddl --dialect hive --location hdfs:///warehouse/logs --database logs\n"
+          "logsmelt ddl --dialect trino --delta --location s3://company-lake/web\n"
           "logsmelt ddl --dialect spark --preset app --table appeventlogs",
       .options = {{.name = "--dialect",
                    .value = "NAME",
@@ -107,6 +140,10 @@ Command ddl_command() {
                   {.name = "--location",
                    .value = "URL",
                    .help = "Where the engine finds the lake's folder. Default: where it is now"},
+                  {.name = "--delta",
+                   .value = "",
+                   .help = "Declare the Delta tables that `publish` keeps. Implied if the lake is published "
+                           "to --location"},
                   {.name = "--database",
                    .value = "NAME",
                    .help = "The database, schema or project to put the tables in"},

@@ -9,7 +9,9 @@
 #include "cli/lake_options.h"
 #include "cli/pipeline_options.h"
 #include "core/text.h"
+#include "erase/published.h"
 #include "erase/traces.h"
+#include "lake/prune_history.h"
 #include "runtime/settings/budget.h"
 
 namespace logsmelt::cli {
@@ -31,9 +33,8 @@ erase::Request erase_request_from(const Arguments& arguments, lake::Lake& lake) 
   return request;
 }
 
-erase::Found find_rows(lake::Lake& lake, const erase::Request& request, const Arguments& arguments,
-                       bool explains) {
-  const lake::Snapshot snapshot = lake.snapshot();
+erase::Found find_rows(const lake::Snapshot& snapshot, const erase::Request& request,
+                       const Arguments& arguments, bool explains) {
   erase::Maskings maskings(engine::mask::MaskRules::compile(settings_from(arguments).find("mask")),
                            snapshot.settings, arguments.has("--earlier-key"));
   erase::Found found = erase::search(snapshot, request, maskings, session_options_from(arguments));
@@ -50,6 +51,62 @@ erase::Found find_rows(lake::Lake& lake, const erase::Request& request, const Ar
     const Ledger::Counts others(std::from_range, found.others);
     print_warning("rows that the condition or --table leaves out have the value too: " + list_counts(others));
   }
+  return found;
+}
+
+// Only a later erase can reach the published rows of a pruned day. Any publish removes the others.
+void report_unpublished(lake::Lake& lake, const std::string& url, const Error& error, bool& is_complete) {
+  const lake::LakeSettings settings = lake.catalog().settings();
+  const bool is_pruned = std::ranges::any_of(lake.catalog().schemas(), [&](const Schema& schema) {
+    return lake::PruneHistory(settings, schema.table).newest_stamp() != 0;
+  });
+  print_error(error);
+  print_warning(
+      fmt::format("{} was not reached. {}; or, if it is gone, run `logsmelt publish --forget --to URL`", url,
+                  is_pruned ? "Run this command again" : "Publish to it before the next prune"));
+  is_complete = is_complete && !is_pruned;
+}
+
+// Adds the rows of pruned days to `found`. Returns false if some may remain.
+bool visit_published(lake::Lake& lake, const erase::Request& request, const Arguments& arguments, bool erases,
+                     erase::Found& found) {
+  bool is_complete = true;
+  for (const publish::Destination& destination : publish::destinations(lake.catalog().settings())) {
+    // A backup or a copy for a trial must not change the original's tables.
+    if (destination.lake != real_path(lake.root())) {
+      print_warning(fmt::format("{} is left as it is, because the lake was published there from {}",
+                                destination.url, destination.lake.string()));
+      continue;
+    }
+    const erase::PublishedEraser eraser{
+        .lake = lake,
+        .search = [&](const lake::Snapshot& day) { return find_rows(day, request, arguments, false); },
+        .limits = runtime::maintenance_limits(run_settings_from(arguments)),
+        .policy = {.longest = destination.storage.retry_timeout,
+                   .should_stop = [] { return false; },
+                   .warn = print_warning,
+                   .note = print_note}};
+    try {
+      for (const auto& [table, rows] : erases ? eraser.erase(destination) : eraser.count(destination)) {
+        found.rows[fmt::format("{}/{}", destination.url, table)] = rows;
+      }
+      if (erases) {
+        print_note(
+            fmt::format("published to {}. A later publish vacuums the old files there", destination.url));
+      }
+    } catch (const Error& error) {
+      report_unpublished(lake, destination.url, error, is_complete);
+    }
+  }
+  return is_complete;
+}
+
+erase::Found erase_locally(lake::Lake& lake, const erase::Request& request, const Arguments& arguments,
+                           bool explains) {
+  const auto detection = lake.lock_detection({});
+  const auto maintenance = lake.lock_maintenance();
+  erase::Found found = find_rows(lake.snapshot(), request, arguments, explains);
+  erase::erase_everywhere(lake, found, runtime::maintenance_limits(run_settings_from(arguments)));
   return found;
 }
 
@@ -93,9 +150,10 @@ int run_erase(const Arguments& arguments) {
   // This search takes no lock, so writers do not wait for the user's answer.
   const bool previews = arguments.has("--dry-run") || !arguments.has("--yes");
   if (previews) {
-    const erase::Found found = find_rows(lake, request, arguments, true);
+    erase::Found found = find_rows(lake.snapshot(), request, arguments, true);
+    const bool is_complete = visit_published(lake, request, arguments, false, found);
     write_counts(found, format);
-    if (found.rows.empty()) return 0;
+    if (found.rows.empty()) return is_complete ? 0 : 1;
     if (arguments.has("--dry-run")) {
       conclude("These would be erased. This is a dry run.");
       return 0;
@@ -103,10 +161,8 @@ int run_erase(const Arguments& arguments) {
     if (!is_confirmed(found)) throw failure("nothing was erased");
   }
 
-  const auto detection = lake.lock_detection({});
-  const auto maintenance = lake.lock_maintenance();
-  const erase::Found found = find_rows(lake, request, arguments, !previews);
-  erase::erase_everywhere(lake, found, runtime::maintenance_limits(run_settings_from(arguments)));
+  erase::Found found = erase_locally(lake, request, arguments, !previews);
+  const bool is_complete = visit_published(lake, request, arguments, true, found);
   if (!previews) write_counts(found, format);
   if (!found.rows.empty()) conclude(fmt::format("Erased {}.", count_of_rows(found)));
   for (const std::string& trace : erase::remaining_traces(lake, found.person)) print_warning(trace);
@@ -115,7 +171,7 @@ int run_erase(const Arguments& arguments) {
         "copies outside the lake are not erased: the source logs, backups, a collector's spool, and what was "
         "sent to sinks or Redis");
   }
-  return 0;
+  return is_complete ? 0 : 1;
 }
 
 }  // namespace

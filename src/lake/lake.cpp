@@ -12,6 +12,7 @@
 #include "core/error.h"
 #include "lake/disk.h"
 #include "lake/pending_prune.h"
+#include "lake/prune_history.h"
 
 namespace logsmelt::lake {
 namespace {
@@ -229,7 +230,9 @@ void Lake::finish_prunes() {
     remove_files(paths);
   }
   for (const PendingPrune& prune : prunes) {
-    ensure(catalog_.commit({.retired = catalog_.files(prune.filter), .prunes = true}));
+    const std::vector<DataFile> files = catalog_.files(prune.filter);
+    ensure(catalog_.commit(
+        {.settings = PruneHistory::record(catalog_.settings(), files), .retired = files, .prunes = true}));
     prune.end();
   }
   if (!prunes.empty()) remove_retired();

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "core/error.h"
 #include "core/text.h"
 #include "query/sql_text.h"
 
@@ -79,6 +80,37 @@ std::string database_of(const DdlTarget& target) {
   return target.database.empty() && target.dialect == Dialect::trino ? "default" : target.database;
 }
 
+std::string delta_preamble(Dialect dialect) {
+  if (dialect == Dialect::spark) return "-- Needs Delta Lake's extension and catalog for Spark.\n";
+  if (dialect == Dialect::trino) {
+    return "-- For a catalog of the Delta Lake connector, with "
+           "delta.register-table-procedure.enabled=true.\n";
+  }
+  if (dialect == Dialect::duckdb) return "-- Needs DuckDB's delta extension and, for a bucket, a secret.\n";
+  throw usage_error("the published tables are Delta tables, which only spark, trino and duckdb can declare")
+      .hint("their folders also hold replaced files, so a plain Parquet table over them would double rows");
+}
+
+// The table's log has its columns and partitions.
+std::string delta_ddl(const std::string& name, const std::string& table, const std::string& url,
+                      const DdlTarget& target) {
+  if (target.dialect == Dialect::spark) {
+    // Hadoop's name for S3 is s3a.
+    return fmt::format("CREATE TABLE IF NOT EXISTS {} USING DELTA\nLOCATION {};\n", name,
+                       hive_string(url.starts_with("s3://") ? "s3a" + url.substr(2) : url));
+  }
+  if (target.dialect == Dialect::trino) {
+    return fmt::format(
+        "CALL system.register_table(schema_name => {}, table_name => {},\n  table_location => {});\n",
+        sql_string(lower_case(database_of(target))), sql_string(table), sql_string(url));
+  }
+  return fmt::format(
+      "CREATE OR REPLACE VIEW {} AS\nSELECT *, make_date(ym::INTEGER // 100, ym::INTEGER % 100, "
+      "day::INTEGER) AS date\n"
+      "FROM delta_scan({});\n",
+      name, sql_string(url));
+}
+
 }  // namespace
 
 std::string ddl_preamble(const DdlTarget& target) {
@@ -91,7 +123,8 @@ std::string ddl_preamble(const DdlTarget& target) {
       "-- Timestamps are in UTC only if the catalog has hive.parquet.time-zone=UTC. Its default is the JVM's "
       "zone.\n",
       "-- The views find new files automatically.\n"};
-  std::string sql = kPreambles.at(std::to_underlying(target.dialect));
+  std::string sql =
+      target.is_delta ? delta_preamble(target.dialect) : kPreambles.at(std::to_underlying(target.dialect));
   if (target.dialect == Dialect::hive) {
     sql += target.flavor == lake::ParquetFlavor::hive2
                ? "-- Set this in every session. Otherwise Hive reads the timestamps as local times.\n"
@@ -113,6 +146,7 @@ std::string table_ddl(const Schema& schema, bool has_files, const DdlTarget& tar
   const std::string folder = target.location + (target.location.ends_with('/') ? "" : "/") + schema.table;
   // Hadoop treats a path without a scheme as a path on the cluster.
   const std::string url = folder.starts_with('/') ? "file://" + folder : folder;
+  if (target.is_delta) return delta_ddl(name, schema.table, url, target);
   switch (dialect) {
     case Dialect::hive:
       return fmt::format(

@@ -21,9 +21,10 @@ struct DdlTarget {
   std::string location;    // the lake's URL or absolute path
   std::string database{};  // if empty, the session's current database
   lake::ParquetFlavor flavor = lake::ParquetFlavor::standard;
+  bool is_delta = false;  // `location` is where the lake is published
 };
 
-// The statements that come once, before the tables.
+// The statements that come once, before the tables. Throws if the engine cannot read such tables.
 std::string ddl_preamble(const DdlTarget& target);
 // Declares an external table over the table's folder, and registers its partitions.
 std::string table_ddl(const Schema& schema, bool has_files, const DdlTarget& target);

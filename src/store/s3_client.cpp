@@ -5,7 +5,6 @@
 #include <aws/core/client/DefaultRetryStrategy.h>
 #include <re2/re2.h>
 
-#include "core/environment.h"
 #include "core/error.h"
 #include "net/http_client.h"
 #include "net/tls.h"
@@ -53,14 +52,6 @@ std::shared_ptr<Aws::Auth::AWSCredentialsProvider> credentials_from(StorageSetti
   return chain;
 }
 
-std::string first_set(const std::string& setting, std::initializer_list<const char*> variables) {
-  std::string value = setting;
-  for (const char* variable : variables) {
-    if (value.empty()) value = environment(variable);
-  }
-  return value;
-}
-
 // A request is signed for a region, which most endpoints have in their names.
 std::string region_of(const std::string& host) {
   static const RE2 kRegion(R"((?:s3\.)?(?:oss-|cos\.|obs\.|s3\.)([a-z0-9-]+?)(?:-internal)?\.[\w.]+)");
@@ -74,14 +65,14 @@ S3Connection S3Connection::open(const StorageSettings& settings) {
   static const AwsSdk kSdk;
   // These services want the bucket's name in the host name. A server of one's own seldom has the DNS for it.
   static const RE2 kPublicCloud(R"(\.(aliyuncs|myqcloud|myhuaweicloud|volces|amazonaws)\.com(\.cn)?$)");
-  const std::string endpoint = first_set(settings.endpoint, {"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"});
+  const std::string endpoint = settings.endpoint_in_use();
   const std::string host = net::Url::parse(endpoint).value_or(net::Url()).host;
 
   // Without this flag, the SDK asks the metadata address for the region.
   Aws::S3::S3ClientConfiguration config(
       Aws::Client::ClientConfigurationInitValues{.shouldDisableIMDS = true});
   config.endpointOverride = endpoint;
-  config.region = first_set(settings.region, {"AWS_REGION", "AWS_DEFAULT_REGION"});
+  config.region = settings.region_in_use();
   // With aws-global, the SDK follows S3's redirect to the bucket's region.
   if (config.region.empty()) config.region = endpoint.empty() ? "aws-global" : region_of(host);
   config.useVirtualAddressing =

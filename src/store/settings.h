@@ -23,6 +23,12 @@ struct StorageSettings {
 
   // `storage` may be null.
   static StorageSettings compile(const config::Setting* storage);
+
+  // The setting, else AWS's variable, else empty.
+  [[nodiscard]] std::string endpoint_in_use() const;
+  [[nodiscard]] std::string region_in_use() const;
+  // The section's keys. The endpoint and region are there even if they came from AWS's variables.
+  [[nodiscard]] std::string as_toml() const;
 };
 
 }  // namespace logsmelt::store
