@@ -15,6 +15,11 @@ JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 def spark(tmp_path_factory):
     assert list(JARS.glob("*.jar")), "run `make test-cluster`, which fetches HDFS and the Kafka connector"
     settings = {"spark.sql.shuffle.partitions": 2, "spark.sql.execution.arrow.maxRecordsPerBatch": 500}
+    settings |= {
+        "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+        "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+        "spark.databricks.delta.snapshotPartitions": 1,
+    }
     for role in ("driver", "executor"):
         settings |= {f"spark.{role}.extraClassPath": f"{JARS}/*", f"spark.{role}.extraJavaOptions": JVM}
     with spark_cluster(tmp_path_factory.mktemp("spark"), settings) as session:

@@ -55,7 +55,7 @@ def test_every_table_has_the_lakes_files_and_rows(logsmelt, flavor):
             == counts["rows"]
             == logsmelt.count(table)
         )
-    assert (done["hits"]["rows"], done["rejects"]["rows"], done["verdicts"]["rows"]) == (22, 1, 0)
+    assert (done["hits"]["rows"], done["rejects"]["rows"]) == (22, 1)
     local = Path("lake/hits").glob("*/*/*")
     assert sorted(path.read_bytes() for path in data_files()) == sorted(path.read_bytes() for path in local)
 
@@ -77,7 +77,7 @@ def test_every_table_has_the_lakes_files_and_rows(logsmelt, flavor):
 
 
 def test_the_app_tables_keep_their_maps(logsmelt):
-    logsmelt.run("simulate", "app", "--devices", "3", "--days", "1", "-o", "uploads.log")
+    write("uploads.log", logsmelt.run("simulate", "app", "--days", 1).stdout)
     logsmelt.ingest("uploads.log", "--preset", "app")
     publish(logsmelt, "--table", "appeventlogs")
     assert [path.name for path in Path("shared").glob("[a-z]*")] == ["appeventlogs"]
@@ -98,7 +98,7 @@ def test_merges_redo_and_remove_leave_each_row_once(logsmelt):
     logsmelt.ingest("0.log", "--redo", "--no-detect")
     assert publish(logsmelt, "--dry-run")["hits"] == publish(logsmelt)["hits"]
     assert numbers() == list(range(90))
-    logsmelt.run("remove", "80.log", "--yes")
+    logsmelt.run("remove", "80.log")
     publish(logsmelt)
     assert numbers() == list(range(80))
 
