@@ -97,7 +97,7 @@ int run_erase(const Arguments& arguments) {
     write_counts(found, format);
     if (found.rows.empty()) return 0;
     if (arguments.has("--dry-run")) {
-      conclude("These would be erased. This is a dry run.");
+      write_closing_line(format, "erased", true);
       return 0;
     }
     if (!is_confirmed(found)) throw failure("nothing was erased");

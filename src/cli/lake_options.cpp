@@ -145,6 +145,12 @@ render::ResultFormat format_from(const Arguments& arguments) {
   return static_cast<render::ResultFormat>(arguments.choice("--format", render::result_format_names()));
 }
 
+void write_closing_line(render::ResultFormat format, std::string_view done, bool is_dry_run) {
+  if (format != render::ResultFormat::table) return;
+  File::standard_output().write(is_dry_run ? fmt::format("\nThese would be {}. This is a dry run.\n", done)
+                                           : fmt::format("\nThese were {}.\n", done));
+}
+
 query::SessionOptions session_options_from(const Arguments& arguments) {
   const runtime::Budget budget = runtime::Budget::of(run_settings_from(arguments));
   return {.memory = budget.memory,

@@ -24,6 +24,8 @@ Path lake_from(const Arguments& arguments);
 // Creates the lake if needed, and checks that the pipeline matches it. A dry run leaves nothing on disk.
 lake::Lake lake_to_write(const Arguments& arguments, const runtime::Config& config, bool is_dry_run = false);
 render::ResultFormat format_from(const Arguments& arguments);
+// The line under a table of what a command has `done`, such as "removed". Other formats have none.
+void write_closing_line(render::ResultFormat format, std::string_view done, bool is_dry_run);
 // Flags that overrule the lake's settings for visits, for one query.
 std::vector<Option> with_visit_options(std::vector<Option> own);
 // A snapshot whose settings have those flags laid over them.

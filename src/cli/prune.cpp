@@ -37,9 +37,7 @@ int run_prune(const Arguments& arguments) {
     return 0;
   }
   write_tables(tables, *render::make_result_writer(format, out));
-  if (format == render::ResultFormat::table) {
-    out.write(dry_run ? "\nThese would be dropped. This is a dry run.\n" : "\nThese were dropped.\n");
-  }
+  write_closing_line(format, "dropped", dry_run);
   return 0;
 }
 

@@ -83,9 +83,7 @@ int run_remove(const Arguments& arguments) {
                            Cell::of(rows[each.log.id]), Cell::of(std::to_string(each.log.id))});
   }
   writer->end();
-  if (format == render::ResultFormat::table) {
-    out.write(is_dry_run ? "\nThese would be removed. This is a dry run.\n" : "\nThese were removed.\n");
-  }
+  write_closing_line(format, "removed", is_dry_run);
   return 0;
 }
 

@@ -29,25 +29,40 @@ struct OldRejects {
   std::vector<DataFile> partial;
 };
 
-OldRejects find_old_rejects(Lake& lake, Day first, WriterLimits limits, ExpiredTables& tables) {
+// What each file of rejects has of the old days. A file never changes, so it is read only once.
+struct RejectScan {
+  std::set<Day> days;
+  int64_t rows = 0;
+};
+using RejectScans = std::map<Path, RejectScan>;
+
+OldRejects find_old_rejects(Lake& lake, Day first, WriterLimits limits, RejectScans& scans,
+                            ExpiredTables& tables) {
   const Schema columns{
       .table = kRejectsTable,
       .fields = {{.name = "rejected_at", .type = Type::timestamp}, {.name = "record", .repeats = false}}};
   ParquetReader reader(columns, limits.memory / 2);
   Zone zone = lake.zone();
-  OldRejects old;
-  for (DataFile& file : lake.files({.table = kRejectsTable, .from = first})) {
-    int64_t rows = 0;
+  const auto scan_file = [&](const DataFile& file) {
+    RejectScan scan;
     reader.read(lake.root() / file.relative_path(), file, [&](const Batch& batch, LogId /*log*/) {
       for (Row row = 0; row < batch.rows(); ++row) {
         const Day day = day_of_reject(batch, row, zone);
         if (day >= first) continue;
-        tables[kRejectsTable].days.insert(day);
-        ++rows;
+        scan.days.insert(day);
+        ++scan.rows;
       }
     });
+    return scan;
+  };
+  OldRejects old;
+  for (DataFile& file : lake.files({.table = kRejectsTable, .from = first})) {
+    const auto [scan, is_new] = scans.try_emplace(file.relative_path());
+    if (is_new) scan->second = scan_file(file);
+    const auto& [days, rows] = scan->second;
     if (rows == 0) continue;
     Expired& expired = tables[kRejectsTable];
+    expired.days.insert_range(days);
     expired.rows += static_cast<uint64_t>(rows);
     if (rows == file.rows) {
       ++expired.files;
@@ -99,9 +114,9 @@ Error query_in_the_way() {
   return failure("a long query is in the way");
 }
 
-void remove_old_rejects(Lake& lake, Day first, WriterLimits limits, ExpiredTables& tables,
+void remove_old_rejects(Lake& lake, Day first, WriterLimits limits, RejectScans& scans, ExpiredTables& tables,
                         const ShouldCancel& should_cancel) {
-  const OldRejects old = find_old_rejects(lake, first, limits, tables);
+  const OldRejects old = find_old_rejects(lake, first, limits, scans, tables);
   if (old.whole.empty() && old.partial.empty()) return;
   Staging staging(lake);
   Commit commit{.settings = pruned_settings(lake, tables, true), .retired = old.whole};
@@ -118,10 +133,8 @@ void remove_old_rejects(Lake& lake, Day first, WriterLimits limits, ExpiredTable
   if (!staging.commit(commit, should_cancel)) throw query_in_the_way();
 }
 
-}  // namespace
-
-ExpiredTables expire(Lake& lake, const std::optional<std::string>& table, Day first, WriterLimits limits,
-                     const ShouldCancel& should_cancel) {
+ExpiredTables delete_old_days(Lake& lake, const std::optional<std::string>& table, Day first,
+                              WriterLimits limits, RejectScans scans, const ShouldCancel& should_cancel) {
   const auto lock = lake.lock_maintenance(should_cancel);
   if (!lock) throw failure("another command is rewriting the lake");
   const FileFilter filter{.table = table, .to = first - 1};
@@ -137,17 +150,37 @@ ExpiredTables expire(Lake& lake, const std::optional<std::string>& table, Day fi
   if (!pruned) throw query_in_the_way();
   add_files(*pruned, tables);
   record_pruned(lake, tables, has_rejects);
-  if (has_rejects) remove_old_rejects(lake, first, limits, tables, should_cancel);
+  if (has_rejects) remove_old_rejects(lake, first, limits, scans, tables, should_cancel);
   return tables;
+}
+
+ExpiredTables find_old_days(Lake& lake, const std::optional<std::string>& table, Day first,
+                            WriterLimits limits, RejectScans& scans) {
+  const Snapshot keeps_files = lake.snapshot();
+  ExpiredTables tables;
+  add_files(lake.catalog().files({.table = table, .to = first - 1}), tables);
+  if (table.value_or(kRejectsTable) == kRejectsTable) find_old_rejects(lake, first, limits, scans, tables);
+  return tables;
+}
+
+}  // namespace
+
+ExpiredTables expire(Lake& lake, const std::optional<std::string>& table, Day first, WriterLimits limits,
+                     const ShouldCancel& should_cancel) {
+  return delete_old_days(lake, table, first, limits, {}, should_cancel);
+}
+
+ExpiredTables expire_if_due(Lake& lake, const std::string& table, Day first, WriterLimits limits,
+                            const ShouldCancel& should_cancel) {
+  RejectScans scans;
+  if (find_old_days(lake, table, first, limits, scans).empty()) return {};
+  return delete_old_days(lake, table, first, limits, std::move(scans), should_cancel);
 }
 
 ExpiredTables find_expired(Lake& lake, const std::optional<std::string>& table, Day first,
                            WriterLimits limits) {
-  const Snapshot keeps_files = lake.snapshot();
-  ExpiredTables tables;
-  add_files(lake.catalog().files({.table = table, .to = first - 1}), tables);
-  if (table.value_or(kRejectsTable) == kRejectsTable) find_old_rejects(lake, first, limits, tables);
-  return tables;
+  RejectScans scans;
+  return find_old_days(lake, table, first, limits, scans);
 }
 
 PrunedDays::PrunedDays(const LakeSettings& settings) {

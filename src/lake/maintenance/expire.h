@@ -19,6 +19,9 @@ using ExpiredTables = std::map<std::string, Expired>;
 // that were read later but whose lines are of those days. It throws if a wait is cancelled.
 ExpiredTables expire(Lake& lake, const std::optional<std::string>& table, Day first, WriterLimits limits,
                      const ShouldCancel& should_cancel = {});
+// The same, but it does not wait for the maintenance lock if there is nothing to delete.
+ExpiredTables expire_if_due(Lake& lake, const std::string& table, Day first, WriterLimits limits,
+                            const ShouldCancel& should_cancel);
 // What expire() would delete.
 ExpiredTables find_expired(Lake& lake, const std::optional<std::string>& table, Day first,
                            WriterLimits limits);

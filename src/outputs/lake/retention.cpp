@@ -56,8 +56,7 @@ void Retention::apply(const Path& root, lake::WriterLimits limits, runtime::Repo
   if (ages.empty()) return;
   lake::Lake lake = lake::Lake::open(root);
   for (const auto& [table, first] : first_days(lake.zone())) {
-    if (lake::find_expired(lake, table, first, limits).empty()) continue;
-    for (const auto& [name, expired] : lake::expire(lake, table, first, limits, should_cancel)) {
+    for (const auto& [name, expired] : lake::expire_if_due(lake, table, first, limits, should_cancel)) {
       reporter.note(fmt::format("retention deleted {} {} of `{}` from before {}", format_count(expired.rows),
                                 expired.rows == 1 ? "row" : "rows", name, format_day(first)));
     }
