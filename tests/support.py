@@ -17,6 +17,11 @@ def line(target="/", ip="203.0.113.10", at=MARCH_14, status=200, agent=BROWSER, 
     return f'{ip} - - [{stamp}] "{method} {target} HTTP/1.1" {status} 512 "{referer}" "{agent}"\n'
 
 
+def timed_line(host="shop.example", seconds=0.125, **fields):
+    """In the format of deploy/nginx-log-format.conf."""
+    return f'{line(**fields)[:-1]} "-" "{host}" {fields.get("at", MARCH_14):.3f} 80 {seconds} "-" "-"\n'
+
+
 def lines(first, last):
     """Lines that their paths tell apart."""
     return "".join(line(f"/{n}", at=MARCH_14 + n) for n in range(first, last))

@@ -17,6 +17,16 @@ from support import eventually
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
+def exposition_at(address):
+    with OPENER.open(f"http://{address}/metrics") as answer:
+        return answer.read().decode()
+
+
+def metrics_at(address):
+    samples = (line.rsplit(" ", 1) for line in exposition_at(address).splitlines() if line[0] != "#")
+    return {name.removeprefix("logsmelt_"): float(value) for name, value in samples}
+
+
 class Follower:
     def __init__(self, process, messages):
         self.process, self.messages = process, messages
@@ -36,12 +46,12 @@ class Follower:
         while (reached := count()) < goal:
             self.wait_for(lambda reached=reached: count() > reached)
 
-    def metrics(self):
+    def address(self):
         self.wait_for(lambda: self.said("/metrics"))
-        url = re.search(r"http://\S+/metrics", self.messages.read_text())[0]
-        with OPENER.open(url) as answer:
-            samples = (line.rsplit(" ", 1) for line in answer.read().decode().splitlines() if line[0] != "#")
-            return {name.removeprefix("logsmelt_"): float(value) for name, value in samples}
+        return re.search(r"http://(\S+)/metrics", self.messages.read_text())[1]
+
+    def metrics(self):
+        return metrics_at(self.address())
 
     def kept(self):
         return self.metrics()['records_total{outcome="kept"}']

@@ -43,9 +43,10 @@ const runtime::SourceKind& source_kind_from(const Arguments& arguments) {
   return kind;
 }
 
-std::unique_ptr<net::HttpServer> serve_metrics(const Arguments& arguments, const net::Metrics& metrics) {
+std::unique_ptr<net::HttpServer> serve_metrics(const Arguments& arguments, net::Metrics& metrics) {
   const auto address = arguments.find("--metrics");
   if (!address) return nullptr;
+  metrics.mark_served();
   auto server = std::make_unique<net::HttpServer>(net::HttpLimits{.body = 0});
   const net::Endpoint endpoint = server->listen(
       net::Endpoint::parse(*address),

@@ -8,6 +8,7 @@
 #include "runtime/chunk.h"
 #include "runtime/config.h"
 #include "runtime/metrics/batch_metrics.h"
+#include "runtime/metrics/request_counts.h"
 #include "runtime/settings/budget.h"
 
 namespace logsmelt::runtime {
@@ -23,6 +24,8 @@ class OutputWriter {
   // Masked rows from part of the chunk: one batch for each of the pipeline's tables. `ledger` already counts
   // them, so a writer that leaves rows out corrects it.
   virtual void write(std::span<const Batch> tables, const Chunk& chunk, Ledger& ledger) = 0;
+  // If the last write() left out rows of the first table, and corrected the ledger: the rows that it took.
+  [[nodiscard]] virtual const Batch* remaining_records() const { return nullptr; }
   // Every chunk ends in this call on some writer, so an output can restore the input's order.
   virtual void end_chunk(uint64_t /*index*/) {}
   // The read has ended.
@@ -33,6 +36,7 @@ class OutputWriter {
 struct Transaction {
   Checkpoint checkpoint;
   BatchMetrics metrics;
+  RequestCounts requests{};
   Ledger::Counts sent{};  // each sink adds what it has delivered, by destination
 };
 

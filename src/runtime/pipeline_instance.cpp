@@ -24,6 +24,7 @@ void PipelineInstance::read(const Read& read) {
   const Uncommitted added = pool_.take_uncommitted();
   for (const auto& [log, ledger] : added.ledgers) uncommitted_.ledgers[log] += ledger;
   uncommitted_.busy += added.busy;
+  uncommitted_.requests += added.requests;
 }
 
 bool PipelineInstance::has_records() const {
@@ -43,7 +44,9 @@ Transaction PipelineInstance::begin_transaction(Checkpoint checkpoint) {
     checkpoint.changes.counts.push_back({.log = log, .added = std::move(ledger)});
   }
   if (monitor_) metrics.mask(pipeline().mask);
-  return {.checkpoint = std::move(checkpoint), .metrics = std::move(metrics)};
+  return {.checkpoint = std::move(checkpoint),
+          .metrics = std::move(metrics),
+          .requests = std::move(work.requests)};
 }
 
 std::optional<Ledger> PipelineInstance::commit(Checkpoint checkpoint) {
@@ -71,7 +74,7 @@ std::optional<Ledger> PipelineInstance::commit(Checkpoint checkpoint) {
 void PipelineInstance::record(Transaction& transaction) {
   transaction.metrics.ledger.rows.insert_range(transaction.sent);
   run_.report.ledger += transaction.metrics.ledger;
-  if (monitor_) monitor_->add(transaction.metrics);
+  if (monitor_) monitor_->add(transaction);
   if (is_stream_) run_.reporter.totals(run_.report.ledger);
 }
 

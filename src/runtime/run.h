@@ -4,6 +4,8 @@
 
 #include "lake/lake.h"
 #include "net/http/metrics.h"
+#include "runtime/metrics/request_metrics.h"
+#include "runtime/metrics/source_metrics.h"
 #include "runtime/report.h"
 #include "runtime/signals.h"
 
@@ -32,6 +34,8 @@ struct Run {
   // It holds the source's positions and, unless run.lake is false, the rows. It may be null.
   lake::Lake* lake = nullptr;
   net::Metrics metrics{};
+  RequestMetrics request_metrics{};
+  SourceMetrics source_metrics{};
   RunReport report{};
   std::set<std::string, std::less<>> said{};
 

@@ -46,7 +46,7 @@ Zone zone_of_days(const Run& run, const Config& config) {
 
 Runner::Runner(Run& run, Source& source, std::shared_ptr<const Config> config, Options options)
     : run_(run), source_(source), options_(std::move(options)), plan_(plan_for(std::move(config))) {
-  run_.metrics.add(Ledger());  // so the counters exist before the first batch
+  Monitor::start(run_, *plan_.config);
 }
 
 Runner::~Runner() = default;
@@ -104,6 +104,7 @@ std::unique_ptr<PipelineInstance> Runner::open(const Plan& plan) {
     parts.workers.outputs.push_back(options_.output);
   } else {
     parts.monitor = std::make_unique<Monitor>(run_, config);
+    if (run_.metrics.is_served()) parts.workers.counter.emplace(config, run_.request_metrics);
   }
   std::vector<std::string> added = plan.sinks;
   std::erase_if(added, [&](const std::string& sink) { return std::ranges::contains(plan_.sinks, sink); });
@@ -129,6 +130,7 @@ std::unique_ptr<PipelineInstance> Runner::open(const Plan& plan) {
 
 void Runner::use(Plan plan) {
   plan_ = std::move(plan);
+  run_.request_metrics.use(*plan_.config);
   if (!detector_) return;
   const Config& config = *plan_.config;
   const Budget budget = budget_for(plan_);
@@ -204,6 +206,7 @@ void Runner::run() {
     } catch (const Error& error) {
       instance_ = nullptr;
       end_round(error.what());
+      Monitor::add_failed_round(run_);
       if (source_.recover(error)) {
         sleep_until(steady_clock::now() + std::chrono::seconds(1));
         continue;

@@ -5,8 +5,9 @@
 namespace logsmelt::runtime {
 
 Worker::Worker(const engine::Pipeline& pipeline, const engine::EngineOptions& options,
-               std::span<Output* const> outputs, detect::LiveDetector* detector)
-    : engine_(pipeline, options) {
+               std::span<Output* const> outputs, detect::LiveDetector* detector,
+               std::optional<RequestCounter> counter)
+    : engine_(pipeline, options), counter_(std::move(counter)) {
   constexpr size_t kAddedRows = 16384;  // about 2 MB of columns
   engine_.limit_added_rows(kAddedRows);
   if (detector != nullptr) ban_marker_.emplace(*detector, pipeline.requests());
@@ -33,11 +34,8 @@ bool Worker::process(const Chunk& chunk) {
     const std::span<Batch> tables = engine_.run(records, now(), ledger, chunk.broken);
     if (has_failed_again()) break;
     if (ban_marker_) ban_marker_->mark(tables.front(), chunk.index);
-    for (const auto& writer : writers_) writer->write(tables, part, ledger);
-    while (engine_.has_more()) {
-      const std::span<Batch> more = engine_.resume(records, ledger);
-      for (const auto& writer : writers_) writer->write(more, part, ledger);
-    }
+    write(tables, part, ledger);
+    while (engine_.has_more()) write(engine_.resume(records, ledger), part, ledger);
 
     rest = rest.subspan(records.texts.size());
     if (rest.empty()) break;
@@ -52,9 +50,19 @@ bool Worker::process(const Chunk& chunk) {
   return true;
 }
 
+void Worker::write(std::span<const Batch> tables, const Chunk& chunk, Ledger& ledger) {
+  const Batch* records = &tables.front();
+  for (const auto& writer : writers_) {
+    writer->write(tables, chunk, ledger);
+    if (const Batch* remaining = writer->remaining_records()) records = remaining;
+  }
+  if (counter_ && !chunk.is_stored) counter_->add(*records, tables);
+}
+
 void Worker::flush() {
   const auto began = std::chrono::steady_clock::now();
   for (const auto& writer : writers_) writer->flush();
+  if (counter_) uncommitted_.requests += counter_->take();
   uncommitted_.busy += std::chrono::steady_clock::now() - began;
 }
 

@@ -15,8 +15,8 @@ void WorkerPool::run(const Read& read) {
   const size_t count =
       std::min<uint64_t>(options_.size, 1 + (read.bytes.value_or(UINT64_MAX) / kBytesPerWorker));
   while (workers_.size() < count) {
-    workers_.push_back(
-        std::make_unique<Worker>(pipeline_, options_.engine, options_.outputs, options_.detector));
+    workers_.push_back(std::make_unique<Worker>(pipeline_, options_.engine, options_.outputs,
+                                                options_.detector, options_.counter));
   }
   for (Output* output : options_.outputs) output->begin();
   if (options_.detector != nullptr) options_.detector->begin();
@@ -50,6 +50,7 @@ Uncommitted WorkerPool::take_uncommitted() {
     const Uncommitted own = std::exchange(worker->uncommitted_, {});
     for (const auto& [log, ledger] : own.ledgers) all.ledgers[log] += ledger;
     all.busy = std::max(all.busy, own.busy);
+    all.requests += own.requests;
   }
   return all;
 }

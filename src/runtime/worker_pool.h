@@ -22,6 +22,7 @@ class WorkerPool {
     engine::EngineOptions engine;
     std::vector<Output*> outputs;
     detect::LiveDetector* detector = nullptr;
+    std::optional<RequestCounter> counter{};  // each worker gets a copy
   };
 
   WorkerPool(const engine::Pipeline& pipeline, Options options)

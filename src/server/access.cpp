@@ -48,7 +48,7 @@ std::optional<net::HttpResponse> check_token(const net::HttpRequest& request, co
 }  // namespace
 
 std::optional<net::HttpResponse> Access::check(const net::HttpRequest& request) const {
-  // Prometheus may use any host name, and the metrics contain no data from the lake.
+  // Prometheus may use any host name, and the metrics hold only totals.
   if (request.path == "/metrics") return check_token(request, token);
   const std::string host = lower_case(request.header("host"));
   if (!is_allowed_host(*this, host)) {

@@ -145,6 +145,7 @@ Dashboard::Dashboard(const DashboardSettings& settings, net::Metrics& metrics, S
       reports_(settings.worker, settings.time_limit, nullptr),
       console_(settings.worker, settings.time_limit,
                std::make_unique<SummaryScheduler>(settings.lake, std::move(warn))) {
+  metrics_.mark_served();
   metrics_.add(kQuerySeconds, 0);
 }
 

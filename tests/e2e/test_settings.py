@@ -18,6 +18,8 @@ BAD_SETTINGS = [
     ('labels.site = "{0}"', "counted from 1|labels cannot change"),
     ("run.lake = false", "has no sink|run.lake cannot change"),
     ('monitor.expiry = "soon"', "expiry"),
+    ('monitor.hosts = ["https://shop.example"]', "no scheme or path"),
+    ("monitor.max_hosts = -1", "max_hosts"),
     ('kafka.retry_timeout = "soon"', "retry_timeout"),
     ('kafka = { retry_timeout = "5s", patience = "5s" }', "another name for `retry_timeout`"),
     ('collect.max_bdoy = "1MB"', "max_body"),

@@ -1,9 +1,7 @@
 #include "net/http/metrics.h"
 
-#include <fmt/format.h>
-
 #include "core/json.h"
-#include "core/text.h"
+#include "core/unicode.h"
 
 namespace logsmelt::net {
 namespace {
@@ -16,16 +14,16 @@ constexpr Metric kNoted{
     .name = "noted_total", .help = "Problems found in records that were kept", .label = "kind"};
 constexpr Metric kRows{.name = "rows_total", .help = "Rows produced", .label = "table"};
 
-std::string escape_label(std::string_view text) {
-  return replace_all(text, {{"\\", R"(\\)"}, {"\"", R"(\")"}, {"\n", R"(\n)"}});
-}
-
 }  // namespace
 
 double& Metrics::value_of(const Metric& metric, std::string_view label) {
+  constexpr size_t kMostLabels = 1000;
   Family& family = families_[metric.name];
   family.metric = &metric;
-  return family.values[std::string(label)];
+  std::string text;
+  append_as_utf8(label, text);
+  if (family.values.size() >= kMostLabels && !family.values.contains(text)) text = kOtherLabel;
+  return family.values[text];
 }
 
 void Metrics::add(const Metric& metric, double amount, std::string_view label) {
@@ -50,22 +48,34 @@ void Metrics::add(const Ledger& ledger) {
   add_all(kRows, ledger.rows);
 }
 
+void Metrics::attach(const MetricSet& set) {
+  const std::scoped_lock lock(mutex_);
+  sets_.push_back(&set);
+}
+
+void Metrics::write_families(Exposition& out) const {
+  for (const auto& [name, family] : families_) {
+    out.begin(*family.metric);
+    for (const auto& [label, value] : family.values) {
+      if (family.metric->label.empty()) {
+        out.add({}, value);
+      } else {
+        out.add({{family.metric->label, label}}, value);
+      }
+    }
+  }
+}
+
 HttpResponse Metrics::handle(const HttpRequest& request) const {
   if (request.path == "/healthz") return {.body = Json::object({{"status", "ok"}}).line()};
   if (request.path != "/metrics") return HttpResponse::error(404, "there is no such path");
-  std::string text;
-  const std::scoped_lock lock(mutex_);
-  for (const auto& [name, family] : families_) {
-    text += fmt::format("# HELP logsmelt_{0} {1}\n# TYPE logsmelt_{0} {2}\n", name, family.metric->help,
-                        name.ends_with("_total") ? "counter" : "gauge");
-    const std::string_view label_name = family.metric->label;
-    for (const auto& [label, value] : family.values) {
-      text += fmt::format(
-          "logsmelt_{}{} {}\n", name,
-          label_name.empty() ? "" : fmt::format("{{{}=\"{}\"}}", label_name, escape_label(label)), value);
-    }
-  }
-  return {.body = text, .type = "text/plain; version=0.0.4; charset=utf-8"};
+  Exposition out;
+  std::unique_lock lock(mutex_);
+  write_families(out);
+  const std::vector<const MetricSet*> sets = sets_;
+  lock.unlock();
+  for (const MetricSet* set : sets) set->write(out);
+  return {.body = out.text(), .type = "text/plain; version=0.0.4; charset=utf-8"};
 }
 
 }  // namespace logsmelt::net

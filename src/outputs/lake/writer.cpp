@@ -10,8 +10,9 @@ void LakeWriter::write(std::span<const Batch> tables, const runtime::Chunk& chun
   const lake::LogId log = chunk.records.log_id.value_or(lake::kNoLog);
   for (size_t table = 0; table < tables.size(); ++table) {
     const bool are_records = table == 0 || table == error_table_;
-    const std::optional<Batch> rest = filter_.apply(tables[table], are_records, chunk, zone_, ledger);
+    std::optional<Batch> rest = filter_.apply(tables[table], are_records, chunk, zone_, ledger);
     add(table, rest ? *rest : tables[table], log);
+    if (table == 0) remaining_ = std::move(rest);
   }
   limit_memory();
 }

@@ -25,6 +25,9 @@ class LakeWriter final : public runtime::OutputWriter {
         on_files_(std::move(on_files)) {}
 
   void write(std::span<const Batch> tables, const runtime::Chunk& chunk, Ledger& ledger) override;
+  [[nodiscard]] const Batch* remaining_records() const override {
+    return remaining_ ? &*remaining_ : nullptr;
+  }
   void flush() override;
 
  private:
@@ -43,6 +46,7 @@ class LakeWriter final : public runtime::OutputWriter {
   const RowFilter& filter_;
   FilesHandler on_files_;
   std::deque<Table> tables_;
+  std::optional<Batch> remaining_;
 };
 
 }  // namespace logsmelt::outputs

@@ -8,6 +8,8 @@ constexpr net::Metric kWorked{.name = "batch_seconds_total", .help = "Time spent
 constexpr net::Metric kEnded{.name = "last_batch_timestamp_seconds", .help = "When the last batch ended"};
 constexpr net::Metric kLag{.name = "lag_messages",
                            .help = "Messages in this worker's partitions that it has yet to read"};
+constexpr net::Metric kFailedRounds{.name = "failed_rounds_total",
+                                    .help = "Rounds of reading that failed, and were not committed"};
 constexpr net::Metric kRequests{
     .name = "server_requests_total", .help = "Requests, before any filter", .label = "server"};
 constexpr net::Metric kConnections{
@@ -19,7 +21,7 @@ double seconds(Millis millis) {
 
 }  // namespace
 
-Monitor::Monitor(Run& run, const Config& config) : metrics_(run.metrics) {
+Monitor::Monitor(Run& run, const Config& config) : run_(run), metrics_(run.metrics) {
   const bool has_keys = !config.monitor.links_key.empty() || !config.monitor.batches_key.empty();
   if (has_keys && !config.run.redis.empty() && !run.options.dry_run) {
     keys_.emplace(net::Redis(config.run.redis), config.monitor,
@@ -27,8 +29,26 @@ Monitor::Monitor(Run& run, const Config& config) : metrics_(run.metrics) {
   }
 }
 
-void Monitor::add(const BatchMetrics& batch) {
+void Monitor::start(Run& run, const Config& config) {
+  run.metrics.add(Ledger());
+  run.metrics.add(kFailedRounds, 0);
+  run.request_metrics.use(config);
+  run.source_metrics.use(SourceLabels(run.options.inputs, config.pipeline.mask));
+  run.metrics.attach(run.request_metrics);
+  run.metrics.attach(run.source_metrics);
+}
+
+void Monitor::add_failed_round(Run& run) {
+  run.metrics.add(kFailedRounds, 1);
+}
+
+void Monitor::add(const Transaction& transaction) {
+  const BatchMetrics& batch = transaction.metrics;
   if (keys_) keys_->add(batch);
+  if (metrics_.is_served()) {
+    run_.request_metrics.add(transaction.requests);
+    run_.source_metrics.add(transaction.checkpoint.source, batch, transaction.requests.newest);
+  }
   metrics_.add(batch.ledger);
   metrics_.add(kBatches, batch.ledger.read() > 0 ? 1 : 0);
   metrics_.add(kWorked, seconds(batch.took));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "config/setting.h"
 #include "core/time.h"
@@ -17,6 +18,10 @@ struct MonitorSettings {
   std::string requests_member = "serversCountMap";
   std::string connections_member = "activeNumMap";
   Millis expiry = kMillisPerDay;
+  // Globs in lower case. Each is a value of the label `host`.
+  std::vector<std::string> hosts{};
+  size_t max_hosts = 50;  // that are learned from the log, besides those
+  Millis late_after = 3'600'000;
 
   static MonitorSettings compile(const config::Setting* monitor);
 };

@@ -12,6 +12,7 @@
 #include "sources/file/input_loop.h"
 #include "sources/file/overlap_messages.h"
 #include "sources/file/path_labels.h"
+#include "sources/file/unread_bytes.h"
 
 namespace logsmelt::sources {
 namespace {
@@ -24,7 +25,9 @@ using namespace std::chrono_literals;
 class Follower final : public runtime::Source {
  public:
   explicit Follower(runtime::Run& run)
-      : run_(run), filter_{.include = run.options.include, .exclude = run.options.exclude} {}
+      : run_(run), filter_{.include = run.options.include, .exclude = run.options.exclude} {
+    run.source_metrics.watch_backlog([this] { return unread_.measure(); });
+  }
 
   [[nodiscard]] Traits traits() const override { return {.is_stream = true}; }
 
@@ -77,7 +80,9 @@ class Follower final : public runtime::Source {
     const auto listed = list_inputs(run_.options.inputs, filter_);
     std::vector<ListedInput> changed;
     std::map<Path, io::FileStat> still_unchanged;
-    for (ListedInput& input : seen_files.with_rotations(held_.with_unlisted(listed))) {
+    std::vector<ListedInput> inputs = seen_files.with_rotations(held_.with_unlisted(listed));
+    if (run_.metrics.is_served()) unread_.use(inputs);
+    for (ListedInput& input : inputs) {
       if (!input.stat && input.problem.empty()) {
         const std::string note = "waiting for " + input.path.string();
         if (!input.in_folder && !reports_.contains(input.path) && run_.is_news(note)) {
@@ -106,7 +111,10 @@ class Follower final : public runtime::Source {
           usage_error(fmt::format("{} is no regular file, and cannot be followed", input.path.string())));
     }
     auto report = ingester.unchanged(input);
-    if (report) wait_for_change(input);
+    if (report) {
+      wait_for_change(input);
+      mark_read(input);
+    }
     return report;
   }
 
@@ -119,7 +127,16 @@ class Follower final : public runtime::Source {
     turn_ = Deadline(10s);
     const Clock::time_point began = Clock::now();
     try {
-      Ingester::Result result = ingester.store(input);
+      std::atomic<int64_t> reached = 0;
+      Ingester::Result result =
+          ingester.store(input, [&](uint64_t bytes) { reached = static_cast<int64_t>(bytes); });
+      if (result.ended_early) {
+        unread_.advance(input, reached);
+      } else if (result.report.status == Status::passed_over) {
+        unread_.ignore(input);
+      } else {
+        mark_read(input, reached);
+      }
       has_more_ |= result.ended_early;
       if (result.is_caught_up || result.report.status == Status::passed_over) wait_for_change(input);
       return std::move(result.report);
@@ -145,6 +162,12 @@ class Follower final : public runtime::Source {
     if (std::ranges::any_of(members, is_postponed)) return;
     ingester.note_archive(archive, members);
     wait_for_change(archive);
+    mark_read(archive);
+  }
+
+  // The file may have grown to `reached` since it was listed.
+  void mark_read(const ListedInput& input, int64_t reached = 0) {
+    if (input.stat) unread_.advance(input, std::max(reached, input.stat->size));
   }
 
   void wait_for_change(const ListedInput& input) {
@@ -174,6 +197,7 @@ class Follower final : public runtime::Source {
   runtime::Run& run_;
   FolderFilter filter_;
   HeldFiles held_;
+  UnreadBytes unread_;
   std::map<Path, io::FileStat> unchanged_;  // files that have nothing to read until their stat changes
   std::map<Path, Deadline> failing_;
   std::map<Path, Deadline> left_out_;

@@ -59,6 +59,8 @@ Collector::Collector(runtime::Run& run, const runtime::Config& config, CollectSe
   follow_config(config);
   if (settings_.max_rate > 0) rate_limit_.emplace(settings_.max_rate);
   run_.metrics.add(kEmptyUploads, 0);
+  run_.source_metrics.watch_backlog(
+      [this] { return runtime::SourceMetrics::Backlog{{"collector", spool_.backlog()}}; });
 }
 
 void Collector::follow_config(const runtime::Config& config) {
