@@ -155,7 +155,7 @@ int run_erase(const Arguments& arguments) {
     write_counts(found, format);
     if (found.rows.empty()) return is_complete ? 0 : 1;
     if (arguments.has("--dry-run")) {
-      conclude("These would be erased. This is a dry run.");
+      write_closing_line(format, "erased", true);
       return 0;
     }
     if (!is_confirmed(found)) throw failure("nothing was erased");

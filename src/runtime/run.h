@@ -4,6 +4,8 @@
 
 #include "lake/lake.h"
 #include "net/http/metrics.h"
+#include "runtime/metrics/request_metrics.h"
+#include "runtime/metrics/source_metrics.h"
 #include "runtime/report.h"
 #include "runtime/signals.h"
 
@@ -33,6 +35,8 @@ struct Run {
   lake::Lake* lake = nullptr;
   net::Metrics own_metrics{};
   net::Metrics& metrics = own_metrics;  // the runs of one process can share them
+  RequestMetrics request_metrics{};
+  SourceMetrics source_metrics{};
   RunReport report{};
   std::set<std::string, std::less<>> said{};
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from support import PATIENCE, eventually, line, lines, stored_numbers, write
+from support import PATIENCE, broken_lake, eventually, line, lines, stored_numbers, write
 
 CRI = "2025-03-14T00:00:00.123456789Z stdout "
 
@@ -49,6 +49,17 @@ def test_a_split_line_waits_for_its_rest(logsmelt):
         eventually(lambda: logsmelt.count() == 1)
         process.communicate(f"{CRI}F {text[50:]}".encode(), timeout=PATIENCE)
     assert stored_numbers() == [0, 1]
+
+
+def test_a_batch_is_kept_while_the_lake_fails(logsmelt):
+    with piped(logsmelt) as process:
+        process.stdin.write(lines(0, 3).encode())
+        eventually(lambda: logsmelt.count() == 3)
+        with broken_lake():
+            process.stdin.write(lines(3, 6).encode())
+            eventually(lambda: "is not read until" in Path("pipe.err").read_text())
+        process.communicate(lines(6, 9).encode(), timeout=PATIENCE)
+    assert stored_numbers() == list(range(9))
 
 
 def test_a_reload(logsmelt):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from receiver import receiving
 from servers import free_port, send
-from support import MARCH_14, ROOT, TOKEN, eventually, line, lines, stored_numbers, write
+from support import MARCH_14, ROOT, TOKEN, broken_lake, eventually, line, lines, stored_numbers, write
 from uploads import SENT, batch
 
 JSON = {"Content-Type": "application/json"}
@@ -239,6 +239,7 @@ def test_a_full_spool_and_the_rate_limit_ask_for_a_retry(logsmelt):
         response = server.post(lines(20, 30))
         assert (response.status, response.getheader("Retry-After")) == (503, "5")
         assert server.request("GET", "/healthz").status == 503
+        assert server.metrics()['source_lag_bytes{source="receiver"}'] > len(lines(0, 20))
         eventually(lambda: server.post(lines(20, 30)).status == 429)
     assert stored_numbers() == list(range(20))
 
@@ -255,6 +256,8 @@ def test_with_the_collector_the_dashboard_and_a_reload(logsmelt):
         sent += [pool.submit(server.post, upload, path="/collect") for _ in range(5)]
         assert {each.result().status for each in sent} == {200}
         server.wait_until_kept(205)
+        for source, count in (("collector", 5), ("receiver", 200)):
+            server.wait_for(f'source_records_total{{source="{source}"}}', count)
         assert json.loads(server.request("GET", "/api/lake").body)["collector"]
         write(config, '[[filter]]\nname = "one"\nfield = "sender"\nequals = "noisy"')
         server.process.send_signal(signal.SIGHUP)
@@ -263,6 +266,16 @@ def test_with_the_collector_the_dashboard_and_a_reload(logsmelt):
     assert "one 3" in server.ledger
     assert stored_numbers() == list(range(200))
     assert logsmelt.count("appstartuplogs") == 5
+
+
+def test_lines_wait_in_the_spool_while_the_lake_fails(logsmelt):
+    with receiving(logsmelt) as server:
+        server.post(lines(0, 3))
+        server.wait_until_kept(3)
+        with broken_lake():
+            assert server.post(lines(3, 6)).status == 200
+            eventually(lambda: "wait in the spool" in Path("serve.err").read_text())
+    assert stored_numbers() == list(range(6))
 
 
 def test_another_preset(logsmelt):

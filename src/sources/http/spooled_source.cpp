@@ -24,7 +24,10 @@ SpooledSource::SpooledSource(runtime::Run& run, std::string name, const net::Met
       name_(std::move(name)),
       backlog_(backlog),
       folder_(std::move(folder)),
-      spool_(folder_, settings, name_) {}
+      spool_(folder_, settings, name_) {
+  run_.source_metrics.watch_backlog(
+      [this] { return runtime::SourceMetrics::Backlog{{name_, spool_.backlog()}}; });
+}
 
 net::HttpResponse SpooledSource::busy_with(Spool::Outcome problem) {
   return net::HttpResponse::busy(problem == Spool::Outcome::backlog
