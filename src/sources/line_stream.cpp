@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <utility>
 
 #include "engine/error_log/messages.h"
 #include "engine/parse/coverage.h"

@@ -135,6 +135,14 @@ def test_a_refusal_is_a_status_in_the_requests_encoding(logsmelt):
     assert stored_numbers() == list(range(10))
 
 
+def test_very_many_empty_records_do_not_fill_the_memory(logsmelt):
+    records = b"\x12\x00" * 2**18
+    scope = b"\x12\x80\x80\x20" + records  # the size is 2**19
+    with receiving(logsmelt, "--config", write("site.toml", '[receive]\nmax_body = "1MB"')) as server:
+        assert server.post(b"\x0a\x84\x80\x20" + scope, PROTOBUF, "/v1/logs").status == 413
+        assert server.post(as_json(*[{}] * 200_000), JSON, "/v1/logs").status == 413
+
+
 def test_a_pipeline_that_does_not_unwrap_gets_the_bare_line(logsmelt):
     with receiving(logsmelt, "--config", write("site.toml", "[unwrap]\nenabled = false")) as server:
         server.post(as_protobuf(field(1, line("/0").encode())), PROTOBUF, "/v1/logs")

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <utility>
+
 #include "sources/http/seen_keys.h"
 
 namespace logsmelt::sources {

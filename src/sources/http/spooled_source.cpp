@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/deadline.h"
 #include "core/text.h"
 #include "runtime/pipeline_instance.h"

@@ -4,6 +4,7 @@
 
 #include <mutex>
 #include <random>
+#include <utility>
 
 #include "core/deadline.h"
 #include "runtime/pipeline_instance.h"

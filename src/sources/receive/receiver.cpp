@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "net/http/token.h"
 #include "runtime/pipeline_instance.h"

@@ -45,7 +45,7 @@ std::expected<otlp::Logs, net::HttpResponse> read_otlp(const net::HttpRequest& r
   if (logs.error() == otlp::Failure::malformed) {
     return refused(400, "the body is not an ExportLogsServiceRequest of that Content-Type");
   }
-  return refused(413, "the records are too large, with the names of their resources", "send smaller batches");
+  return refused(413, "the records are too many or too large", "send smaller batches");
 }
 
 std::expected<otlp::Logs, net::HttpResponse> read_text(net::HttpRequest& request) {

@@ -120,7 +120,11 @@ bool append_record(const LogRecord& record, std::string_view origin, bool wraps,
 std::expected<Logs, Failure> read_request(std::string_view body, const Options& options) {
   google::protobuf::Arena arena;
   auto& request = *google::protobuf::Arena::Create<service::ExportLogsServiceRequest>(&arena);
-  if (!body.empty() && !decode(body, options.encoding, request)) return std::unexpected(Failure::malformed);
+  constexpr size_t kLeastMemory = size_t{1} << 20;
+  const size_t memory = std::max(kLeastMemory, options.largest);
+  if (const auto failure = body.empty() ? std::nullopt : decode(body, options.encoding, memory, request)) {
+    return std::unexpected(*failure);
+  }
   Logs logs;
   for (const auto& of_resource : request.resource_logs()) {
     std::string origin;

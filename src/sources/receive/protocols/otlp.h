@@ -13,7 +13,7 @@ enum class Encoding : uint8_t { protobuf, json };
 struct Options {
   Encoding encoding = Encoding::protobuf;
   bool wraps = true;  // each line goes in a JSON envelope, with the names of its machine and container
-  size_t largest = SIZE_MAX;  // for all the lines together
+  size_t largest = SIZE_MAX;  // for all the lines together, and for the decoded request
 };
 
 struct Logs {

@@ -3,10 +3,10 @@
 #include <absl/log/globals.h>
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/dynamic_message.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/json/json.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -16,6 +16,43 @@ namespace logsmelt::sources::otlp {
 namespace {
 
 namespace pb = google::protobuf;
+
+// An empty record takes two bytes in a request, and fifty times that in memory. So this input ends early if
+// the arena grows too large.
+class BoundedInput final : public pb::io::ZeroCopyInputStream {
+ public:
+  BoundedInput(std::string_view bytes, const pb::Arena& arena, size_t memory)
+      : input_(bytes.data(), static_cast<int>(bytes.size()), kStep), arena_(arena), memory_(memory) {}
+
+  bool Next(const void** data, int* size) override {
+    return arena_.SpaceAllocated() <= memory_ && input_.Next(data, size);
+  }
+  void BackUp(int count) override { input_.BackUp(count); }
+  bool Skip(int count) override { return input_.Skip(count); }
+  [[nodiscard]] int64_t ByteCount() const override { return input_.ByteCount(); }
+
+ private:
+  static constexpr int kStep = 64 << 10;
+
+  pb::io::ArrayInputStream input_;
+  const pb::Arena& arena_;
+  size_t memory_;
+};
+
+std::optional<Failure> parse_within(size_t memory, std::string_view body, Encoding encoding,
+                                    pb::Message& message) {
+  const pb::Arena& arena = *message.GetArena();
+  BoundedInput input(body, arena, memory);
+  // OTLP writes trace and span IDs in hex, where protobuf expects base64. They decode all the same, to other
+  // bytes, and are not used.
+  pb::json::ParseOptions options;
+  options.ignore_unknown_fields = true;
+  const bool is_parsed = encoding == Encoding::json
+                             ? pb::json::JsonStreamToMessage(&input, &message, options).ok()
+                             : message.ParseFromZeroCopyStream(&input);
+  if (arena.SpaceAllocated() > memory) return Failure::too_large;
+  return is_parsed ? std::nullopt : std::optional(Failure::malformed);
+}
 
 // Copies a file of message types to the pool, with bytes in place of every string.
 void add_with_bytes(const pb::FileDescriptor& file, pb::DescriptorPool& pool) {
@@ -55,15 +92,16 @@ void repair_strings(pb::Message& message) {
   }
 }
 
-bool decode_with_repair(std::string_view body, pb::Message& request) {
+std::optional<Failure> decode_with_repair(std::string_view body, size_t memory, pb::Message& request) {
   pb::DescriptorPool pool;
   add_with_bytes(*request.GetDescriptor()->file(), pool);
   pb::DynamicMessageFactory factory(&pool);
-  const std::unique_ptr<pb::Message> lenient(
-      factory.GetPrototype(pool.FindMessageTypeByName(request.GetDescriptor()->full_name()))->New());
-  if (!lenient->ParseFromString(body)) return false;
-  repair_strings(*lenient);
-  return request.ParseFromString(lenient->SerializeAsString());
+  pb::Arena arena;
+  pb::Message& lenient =
+      *factory.GetPrototype(pool.FindMessageTypeByName(request.GetDescriptor()->full_name()))->New(&arena);
+  if (const auto failure = parse_within(memory, body, Encoding::protobuf, lenient)) return failure;
+  repair_strings(lenient);
+  return parse_within(memory, lenient.SerializeAsString(), Encoding::protobuf, request);
 }
 
 // In a JSON string, a byte that is not UTF-8 becomes the text \xNN, as it does in a table.
@@ -84,17 +122,15 @@ std::string json_as_utf8(std::string_view json) {
 
 }  // namespace
 
-bool decode(std::string_view body, Encoding encoding, pb::Message& request) {
+std::optional<Failure> decode(std::string_view body, Encoding encoding, size_t memory, pb::Message& request) {
   // Or protobuf would print a message for each bad string.
   absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
-  if (encoding == Encoding::protobuf)
-    return request.ParseFromString(body) || decode_with_repair(body, request);
-  // OTLP writes trace and span IDs in hex, where protobuf expects base64. They decode all the same, to other
-  // bytes, and are not used.
-  pb::json::ParseOptions options;
-  options.ignore_unknown_fields = true;
-  if (is_utf8(body)) return pb::json::JsonStringToMessage(body, &request, options).ok();
-  return pb::json::JsonStringToMessage(json_as_utf8(body), &request, options).ok();
+  if (encoding == Encoding::json && !is_utf8(body))
+    return parse_within(memory, json_as_utf8(body), encoding, request);
+  const auto failure = parse_within(memory, body, encoding, request);
+  return encoding == Encoding::protobuf && failure == Failure::malformed
+             ? decode_with_repair(body, memory, request)
+             : failure;
 }
 
 }  // namespace logsmelt::sources::otlp
