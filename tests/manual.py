@@ -36,6 +36,7 @@ NOT_RUN = {
     ("docs/guides/app-sdks.md", "await Countly"): "It needs Flutter",
     ("docs/guides/maxcompute.md", "add jar"): "It needs the MaxCompute service",
     ("docs/reference/airline-preset.md", "0 NULL"): "A sketch of a layout",
+    ("docs/guides/shared-lake.md", "logsmelt publish"): "It needs a cloud's bucket, or a cluster",
     ("docs/design/architecture.md", "source "): "A diagram",
     ("docs/reference/detection.md", "score ="): "A formula",
     ("docs/guides/dashboard.md", "#/traffic"): "A sketch of a link",
