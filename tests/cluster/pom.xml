@@ -33,8 +33,12 @@
     <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-spark_4.1_2.13</artifactId>
-      <version>4.1.0</version>
+      <version>4.4.0</version>
       <exclusions>
+        <exclusion><groupId>com.fasterxml.jackson.core</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.fasterxml.jackson.datatype</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.parquet</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.roaringbitmap</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.apache.logging.log4j</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.scala-lang</groupId><artifactId>*</artifactId></exclusion>
