@@ -7,6 +7,7 @@ from pathlib import Path
 
 import airline
 import app
+import buckets
 import crawlers
 import dashboard
 import geo
@@ -34,6 +35,7 @@ def main() -> None:
         "countly": lambda: app.countly(LOGSMELT, args.rounds),
         "airline": lambda: airline.measure(LOGSMELT, args.lines // 5, args.rounds, args.threads),
         "topics": lambda: topics.measure(LOGSMELT, args.lines // 5, args.rounds),
+        "bucket": lambda: buckets.measure(LOGSMELT, args.lines, args.rounds, args.threads),
         "crawlers": lambda: crawlers.measure(LOGSMELT, range(101, 106)),  # tuned on seeds 1 to 3
         "spark": lambda: spark.measure(args.rounds, args.threads),
         "dashboard": lambda: dashboard.measure(LOGSMELT, args.lines * 10),

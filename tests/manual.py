@@ -34,6 +34,7 @@ NOT_RUN = {
     ("docs/guides/app-sdks.md", "CountlyConfig"): "It needs Android",
     ("docs/guides/app-sdks.md", "let config"): "It needs iOS",
     ("docs/guides/app-sdks.md", "await Countly"): "It needs Flutter",
+    ("docs/guides/cdn-bucket.md", "logsmelt ingest"): "It needs a cloud",
     ("docs/guides/maxcompute.md", "add jar"): "It needs the MaxCompute service",
     ("docs/reference/airline-preset.md", "0 NULL"): "A sketch of a layout",
     ("docs/guides/shared-lake.md", "logsmelt publish"): "It needs a cloud's bucket, or a cluster",

@@ -63,6 +63,7 @@ class Bucket:
             region="us-east-1",
             endpoint_override=server.endpoint,
             allow_bucket_creation=True,
+            allow_delayed_open=True,  # one request for a small object
         )
         self.files.create_dir(self.name)
 

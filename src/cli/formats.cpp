@@ -14,6 +14,7 @@
 #include "engine/parse/format_catalog.h"
 #include "engine/trace.h"
 #include "io/line_reader.h"
+#include "sources/file/listing.h"
 
 namespace logsmelt::cli {
 namespace {
@@ -60,6 +61,10 @@ void show_format(const std::string& name, render::ResultFormat format) {
 std::vector<std::string> read_lines_to_guess(const std::string& path) {
   constexpr size_t kMaxLines = 1000;
   constexpr size_t kMaxBytes = size_t{2} << 20;
+  if (sources::is_object_url(path)) {
+    throw usage_error("--guess reads a file or standard input, not a URL")
+        .hint("download one of the objects");
+  }
   io::LineReader reader(path);
   std::vector<std::string> lines;
   for (size_t bytes = 0; lines.size() < kMaxLines && bytes < kMaxBytes;) {

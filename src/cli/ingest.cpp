@@ -104,13 +104,14 @@ Command ingest_command() {
               "logsmelt ingest /var/log/nginx\n"
               "logsmelt ingest --follow '/var/log/nginx/*access.log' --nginx-conf /etc/nginx/nginx.conf\n"
               "logsmelt ingest --redo access.log.gz --trusted-proxy 10.0.0.0/8\n"
+              "logsmelt ingest --follow s3://cdn-logs/www/ --endpoint oss-cn-hangzhou.aliyuncs.com\n"
               "logsmelt ingest --follow kafka://127.0.0.1:9092/requests --preset airline --mask md5\n"
               "logsmelt ingest --follow access.log --preset ship --sink kafka://127.0.0.1:9092/logs",
           .options = with_input_options(with_stream_options({
               {.name = "INPUT",
                .value = "PATH",
                .help = "Files (plain or compressed), tar and zip archives, folders, quoted globs, - for "
-                       "standard input, or "
+                       "standard input, s3://BUCKET/PREFIX, webhdfs://HOST:PORT/PATH, or "
                        "kafka://BROKERS/TOPIC",
                .count = Option::Count::at_least_one},
               lake_option(),

@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "sources/file/listing.h"
 
 namespace logsmelt::cli {
 namespace {
@@ -40,7 +41,7 @@ std::vector<KnownLog> known_logs(const lake::LogRegistry& registry) {
 // so a path can mean both the file that is there now and earlier ones.
 std::vector<NamedLog> logs_fitting(std::span<const KnownLog> logs, const std::string& name) {
   const Path path = Path(name).lexically_normal();
-  const Path whole = name.empty() ? path : absolute(path).lexically_normal();
+  const Path whole = name.empty() ? path : sources::whole_path(name);
   const std::array<std::function<bool(const KnownLog&)>, 3> tests{
       [&](const KnownLog& known) { return std::to_string(known.log.id) == name; },
       [&](const KnownLog& known) {

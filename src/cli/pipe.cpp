@@ -8,7 +8,7 @@
 #include "cli/run_options.h"
 #include "outputs/text/output.h"
 #include "runtime/runner.h"
-#include "sources/file/source.h"
+#include "sources/bucket/source.h"
 
 namespace logsmelt::cli {
 namespace {
@@ -79,7 +79,7 @@ int run_pipe(const Arguments& arguments) {
   Console console(S_ISREG(out.status().st_mode));  // otherwise the rows may go to the same terminal
   runtime::Run run{.options = run_options_from(arguments), .reporter = console};
   run.options.waits_for_pipe = false;
-  const auto source = sources::open_files(run);
+  const auto source = sources::open_files_and_buckets(run);
   runtime::Runner(run, *source, config,
                   {.output = &output, .engine = {.columns = table == 0 ? names : std::vector<std::string>()}})
       .run();
@@ -108,7 +108,7 @@ Command pipe_command() {
       .options = with_input_options({
           {.name = "INPUT",
            .value = "PATH",
-           .help = "Files or folders. Default: standard input",
+           .help = "Files, folders, or s3:// or webhdfs:// URLs. Default: standard input",
            .count = Option::Count::any},
           {.name = "--table",
            .value = "NAME",

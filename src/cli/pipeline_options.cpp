@@ -67,7 +67,8 @@ constexpr std::array kOverrides{
 };
 // Only some commands take these flags. A flag without a value sets its key to false.
 constexpr std::array kCommandOverrides{
-    Override{"--interval", "TIME", "run.interval", "How soon what arrives can be queried. Default: 2s"},
+    Override{"--interval", "TIME", "run.interval",
+             "How soon what arrives can be queried. Default: 2s, but 30s or more for a bucket"},
     Override{"--no-detect", "", "detect.enabled", "Leave crawler detection for a later run"},
     Override{"--no-merge", "", "run.merge", "Leave small files for `logsmelt compact`"},
     Override{"--no-lake", "", "run.lake", "Send the rows only to the sinks"},
@@ -149,7 +150,7 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
   own.push_back({.name = "--keep-going",
                  .value = "",
                  .help = "Read an input even if most of it does not fit the format"});
-  return with_pipeline_options(std::move(own));
+  return with_pipeline_options(with_storage_options(std::move(own)));
 }
 
 std::vector<Option> with_storage_options(std::vector<Option> own) {

@@ -22,6 +22,10 @@ int run_replay(const Arguments& arguments) {
   settings.overlay(config::flag_setting("replay", "run.lake", {"true"}, config::Setting::Kind::boolean));
   lake::Lake lake = lake::Lake::open(lake_from(arguments));
   sources::RejectsSource::Options options{.days = days_from(arguments, lake.zone())};
+  if (std::ranges::any_of(arguments.all("ORIGINAL"), sources::is_object_url)) {
+    throw usage_error("an original must be a file, not a URL")
+        .hint("`logsmelt ingest --redo` reads objects again");
+  }
   for (const sources::ListedInput& input : sources::list_inputs(arguments.all("ORIGINAL"), {})) {
     if (!input.stat) throw usage_error(fmt::format("there is no file {}", input.path.string()));
     options.originals.push_back(input.path);

@@ -10,7 +10,7 @@
 #include "cli/run_options.h"
 #include "outputs/stats/aggregator.h"
 #include "runtime/runner.h"
-#include "sources/file/source.h"
+#include "sources/bucket/source.h"
 
 namespace logsmelt::cli {
 namespace {
@@ -52,7 +52,7 @@ int run_stats(const Arguments& arguments) {
   }
   Console console;
   runtime::Run run{.options = run_options_from(arguments), .reporter = console};
-  const auto source = sources::open_files(run);
+  const auto source = sources::open_files_and_buckets(run);
   runtime::Runner(run, *source, config, {.output = aggregator.get(), .engine = wanted}).run();
   const int code = console.conclude(run.report);
   if (aggregator->is_broken() || (code != 0 && run.report.count(runtime::InputReport::Status::read) == 0)) {
@@ -84,7 +84,7 @@ Command stats_command() {
       .options = with_input_options(with_day_options({
           {.name = "INPUT",
            .value = "PATH",
-           .help = "Files, folders, or - for standard input",
+           .help = "Files, folders, s3:// or webhdfs:// URLs, or - for standard input",
            .count = Option::Count::at_least_one},
           {.name = "--report", .value = "traffic|kpi|clients", .help = "Default: traffic"},
           {.name = "--day",

@@ -43,6 +43,11 @@ Input::Input(std::string name, const Extent& extent)
   start();
 }
 
+Input::Input(std::string name, std::shared_ptr<RemoteFile> remote, const FileStat& stat)
+    : remote_(std::move(remote)), name_(std::move(name)), size_(stat.size), stat_(stat) {
+  start();
+}
+
 Input::Input(std::string name, ReadFunction stream) : stream_(std::move(stream)), name_(std::move(name)) {
   start();
 }
@@ -54,8 +59,13 @@ std::string Input::read_prefix() const {
   return bytes;
 }
 
+bool Input::is_idle() const {
+  constexpr int64_t kIdleNanoseconds = 60'000'000'000;
+  return remote_ ? !remote_->is_being_written() : FileStat::clock() - stat_.modified >= kIdleNanoseconds;
+}
+
 bool Input::was_rewritten() const {
-  return is_file() && stat_.kind == FileStat::Kind::file &&
+  return is_file() && !remote_ && stat_.kind == FileStat::Kind::file &&
          (FileStat::of(*file_).size < stat_.size || read_prefix() != prefix_);
 }
 
@@ -119,7 +129,9 @@ size_t Input::read_stored(std::span<char> into, std::unique_lock<std::mutex>* lo
   const size_t size = std::min<uint64_t>(into.size(), *size_ - offset);
   file_offset_ += size;
   if (lock != nullptr && size > 0) lock->unlock();
-  if (file_->read_at(base_offset_ + offset, into.first(size)) < size) {
+  if (remote_) {
+    remote_->read_at(offset, into.first(size));
+  } else if (file_->read_at(base_offset_ + offset, into.first(size)) < size) {
     throw failure(fmt::format("{} was truncated while it was being read", name()))
         .hint("run the command again");
   }

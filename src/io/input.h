@@ -13,11 +13,12 @@
 #include "io/archive_reader.h"
 #include "io/decompressor.h"
 #include "io/file_stat.h"
+#include "io/remote_file.h"
 
 namespace logsmelt::io {
 
-// The decompressed text of a file, of standard input or of an archive's member. A file is read up to the size
-// it had when it was opened.
+// The decompressed text of a file, an object, standard input or an archive's member. A file is read up to the
+// size it had when it was opened.
 class Input {
  public:
   // A part of a temporary file, which never changes.
@@ -31,6 +32,8 @@ class Input {
   explicit Input(const Path& path);
   // It is read like a file, but has no stat().
   Input(std::string name, const Extent& extent);
+  // It is read like a file that has this `stat`.
+  Input(std::string name, std::shared_ptr<RemoteFile> remote, const FileStat& stat);
   // It is read like a pipe that never pauses.
   Input(std::string name, ReadFunction stream);
 
@@ -41,7 +44,9 @@ class Input {
   // The state of the file when it was opened.
   [[nodiscard]] const FileStat& stat() const { return stat_; }
   // Whether every write after the file was opened is certain to make it differ from stat().
-  [[nodiscard]] bool stat_is_final() const { return stat_.is_settled_at(opened_at_); }
+  [[nodiscard]] bool stat_is_final() const { return remote_ || stat_.is_settled_at(opened_at_); }
+  // Whether its writer has surely finished its last line.
+  [[nodiscard]] bool is_idle() const;
   // Whether the file was truncated or overwritten after it was opened, so the data read may mix old and new.
   [[nodiscard]] bool was_rewritten() const;
   // Both count the bytes on disk, for progress reports. The second may be called from any thread.
@@ -74,7 +79,8 @@ class Input {
   [[nodiscard]] std::string read_prefix() const;
   void start();
 
-  std::shared_ptr<File> file_;  // null if there is a `stream_`
+  std::shared_ptr<File> file_;  // null if there is a `remote_` or a `stream_`
+  std::shared_ptr<RemoteFile> remote_;
   ReadFunction stream_;
   std::string name_;
   uint64_t base_offset_ = 0;  // where the input begins in `file_`

@@ -210,6 +210,10 @@ void LogRegistry::forget_archives() {
 }
 
 void LogRegistry::add(const SeenFile& seen_file) {
+  // A bucket brings so many logs that their paths need an index. Released catalogs do not have it.
+  if (!seen_file.path.starts_with('/')) {
+    database_.execute("CREATE INDEX IF NOT EXISTS sightings_by_log ON sightings (log_id)");
+  }
   // The log may have been removed since the file was seen.
   database_.execute(
       "INSERT OR REPLACE INTO sightings SELECT ?1, ?2, ?3, ?4, ?5, ?6 "

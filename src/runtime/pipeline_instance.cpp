@@ -22,12 +22,20 @@ void PipelineInstance::read(const Read& read) {
     throw;
   }
   const Uncommitted added = pool_.take_uncommitted();
-  for (const auto& [log, ledger] : added.ledgers) uncommitted_.ledgers[log] += ledger;
+  for (const auto& [log, ledger] : added.ledgers) {
+    // A partial read without records is not rolled back, so it must leave no trace.
+    if (!read.is_partial || ledger.read() > 0) uncommitted_.ledgers[log] += ledger;
+  }
   uncommitted_.busy += added.busy;
 }
 
 bool PipelineInstance::has_records() const {
   return std::ranges::any_of(uncommitted_.ledgers, [](const auto& log) { return log.second.read() > 0; });
+}
+
+Ledger PipelineInstance::uncommitted_of(lake::LogId log) const {
+  const auto found = uncommitted_.ledgers.find(log);
+  return found == uncommitted_.ledgers.end() ? Ledger() : found->second;
 }
 
 Transaction PipelineInstance::begin_transaction(Checkpoint checkpoint) {
@@ -47,6 +55,7 @@ Transaction PipelineInstance::begin_transaction(Checkpoint checkpoint) {
 }
 
 std::optional<Ledger> PipelineInstance::commit(Checkpoint checkpoint) {
+  pool_.flush();
   Transaction transaction = begin_transaction(std::move(checkpoint));
   bool is_stored = false;
   try {
@@ -76,6 +85,7 @@ void PipelineInstance::record(Transaction& transaction) {
 }
 
 Ledger PipelineInstance::rollback() {
+  pool_.drop_unflushed();
   Ledger dropped;
   for (const auto& [log, ledger] : std::exchange(uncommitted_, {}).ledgers) dropped += ledger;
   for (Output* output : outputs_) output->rollback();

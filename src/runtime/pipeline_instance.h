@@ -30,6 +30,7 @@ class PipelineInstance {
   void read(const Read& read);
   // Whether any record has been read since the last commit.
   [[nodiscard]] bool has_records() const;
+  [[nodiscard]] Ledger uncommitted_of(lake::LogId log) const;
 
   // Commits what has been read, together with the source's position, and returns its ledger. If another
   // writer has moved the position, it rolls back and returns nothing.

@@ -21,12 +21,13 @@ void WorkerPool::run(const Read& read) {
   for (Output* output : options_.outputs) output->begin();
   if (options_.detector != nullptr) options_.detector->begin();
 
+  has_unflushed_ |= read.is_partial;
   std::atomic<bool> has_failed = false;
   std::exception_ptr first_failure;
   const auto work = [&](Worker* worker) {
     try {
       read.task(*worker);
-      if (!has_failed) worker->flush();
+      if (!has_failed && !read.is_partial) worker->flush();
     } catch (...) {
       if (!has_failed.exchange(true)) first_failure = std::current_exception();
       read.cancel();
@@ -42,6 +43,16 @@ void WorkerPool::run(const Read& read) {
   if (!first_failure) return;
   clear();  // their writers still hold rows of this read
   std::rethrow_exception(first_failure);
+}
+
+void WorkerPool::flush() {
+  if (!has_unflushed_) return;
+  for (const auto& worker : workers_) worker->flush();
+  has_unflushed_ = false;
+}
+
+void WorkerPool::drop_unflushed() {
+  if (std::exchange(has_unflushed_, false)) clear();
 }
 
 Uncommitted WorkerPool::take_uncommitted() {

@@ -13,6 +13,9 @@ struct Read {
   std::function<void(Worker& worker)> task;
   // One task has failed, and the others should return soon. It is called on that task's thread.
   std::function<void()> cancel;
+  // Whether more reads follow before the commit. The writers then stay open, so small reads share their
+  // files.
+  bool is_partial = false;
 };
 
 class WorkerPool {
@@ -29,6 +32,10 @@ class WorkerPool {
 
   // The caller's thread is one of the workers. Throws the first failure of any of them.
   void run(const Read& read);
+  // Ends the partial reads.
+  void flush();
+  // Drops the rows of the partial reads.
+  void drop_unflushed();
   // The time is that of the busiest worker.
   Uncommitted take_uncommitted();
   // Frees the workers' memory.
@@ -38,6 +45,7 @@ class WorkerPool {
   const engine::Pipeline& pipeline_;
   Options options_;
   std::vector<std::unique_ptr<Worker>> workers_;
+  bool has_unflushed_ = false;
 };
 
 }  // namespace logsmelt::runtime

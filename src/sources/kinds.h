@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "sources/file/source.h"
+#include "sources/bucket/source.h"
 #include "sources/http/source.h"
 #include "sources/kafka/source.h"
 
@@ -10,7 +10,7 @@ namespace logsmelt::sources {
 
 // Every source that has a URL scheme or a section in the pipeline file. The first takes all other inputs.
 inline constexpr std::array kKinds{
-    kFileSource,
+    kFileAndBucketSource,
     kKafkaSource,
     kHttpSource,
 };

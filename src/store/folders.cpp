@@ -4,15 +4,26 @@
 
 #include <random>
 
+#include "store/retry.h"
+
 namespace logsmelt::store {
 
 void list_by_folder(const std::string& prefix, const std::string& after, const FolderReader& read_folder,
                     const ObjectStore::Visitor& visit) {
   std::vector<std::string> waiting{prefix.substr(0, prefix.rfind('/') + 1)};
+  std::exception_ptr refusal;
   while (!waiting.empty()) {
     const std::string folder = std::move(waiting.back());
     waiting.pop_back();
-    for (auto& [object, is_folder] : read_folder(folder)) {
+    std::vector<FolderEntry> entries;
+    try {
+      entries = read_folder(folder);
+    } catch (const NoAnswer&) {
+      throw;
+    } catch (const Error&) {
+      refusal = std::current_exception();
+    }
+    for (auto& [object, is_folder] : entries) {
       object.key.insert(0, folder);
       if (!object.key.starts_with(prefix)) continue;
       if (is_folder) {
@@ -22,6 +33,7 @@ void list_by_folder(const std::string& prefix, const std::string& after, const F
       }
     }
   }
+  if (refusal) std::rethrow_exception(refusal);
 }
 
 std::string temporary_key(const std::string& key) {

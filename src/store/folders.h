@@ -16,7 +16,7 @@ struct FolderEntry {
 // Returns nothing for a folder that does not exist. `folder` is empty or ends in a slash.
 using FolderReader = std::function<std::vector<FolderEntry>(const std::string& folder)>;
 
-// ObjectStore::list().
+// ObjectStore::list(). If a folder cannot be read, it throws after it has visited the others.
 void list_by_folder(const std::string& prefix, const std::string& after, const FolderReader& read_folder,
                     const ObjectStore::Visitor& visit);
 

@@ -15,8 +15,9 @@ namespace logsmelt::store {
 struct Object {
   std::string key;
   uint64_t size = 0;
-  std::string version{};  // it changes when the content does
-  Millis modified = 0;    // by the store's clock
+  std::string version{};          // it changes when the content does
+  Millis modified = 0;            // by the store's clock
+  bool is_being_written = false;  // as far as can be told. Only a file can be seen before it is whole
 };
 
 // A bucket, an HDFS cluster or the local disk. Keys are paths from its root, without a leading slash.

@@ -1,6 +1,7 @@
 #include "store/open.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -40,6 +41,11 @@ StorePath open(std::string_view url, const StorageSettings& settings, const Retr
   const std::string_view authority = rest.substr(0, rest.find('/'));
   const std::string key(without_prefix(rest.substr(authority.size()), "/"));
 
+  static const RE2 kQuery(R"(\?[\w.-]+=)", RE2::Latin1);
+  if (RE2::PartialMatch(rest, kQuery)) {
+    throw usage_error(fmt::format("a {}:// URL takes no parameters after ?", scheme))
+        .hint("settings go in [storage], and keys in the environment");
+  }
   if (scheme == "s3" || scheme == "s3a") {
     if (!is_bucket_name(authority)) {
       throw usage_error("a bucket's name must follow s3://")

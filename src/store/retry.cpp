@@ -13,12 +13,14 @@ namespace logsmelt::store {
 void Retrier::run(const Attempt& attempt) {
   using namespace std::chrono_literals;
   const Deadline quiet(2s);
-  const Deadline last(std::chrono::milliseconds(policy_.longest.value_or(0)));
+  std::optional<Deadline> last;
   for (auto pause = 50ms;; pause = std::min(2 * pause, 5000ms)) {
     const std::optional<std::string> why = attempt();
     if (!why) break;
-    if (should_stop() || (policy_.longest && last.has_passed())) {
-      throw failure(fmt::format("no answer from {}: {}", server_, *why));
+    // It counts from the first failure, because a transfer that stalls takes long to fail.
+    if (policy_.longest && !last) last.emplace(std::chrono::milliseconds(*policy_.longest));
+    if (should_stop() || (last && last->has_passed())) {
+      throw NoAnswer(failure(fmt::format("no answer from {}: {}", server_, *why)));
     }
     if (quiet.has_passed() && !has_warned_.exchange(true)) {
       policy_.warn(fmt::format("waiting for {}: {}", server_, *why));

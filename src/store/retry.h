@@ -5,9 +5,16 @@
 #include <optional>
 #include <string>
 
+#include "core/error.h"
 #include "core/retry_policy.h"
 
 namespace logsmelt::store {
+
+// Thrown when a Retrier gives up. Any other Error is the server's answer.
+class NoAnswer : public Error {
+ public:
+  explicit NoAnswer(const Error& error) : Error(error) {}
+};
 
 // Repeats requests to one server, with longer and longer pauses. It is thread-safe.
 class Retrier {

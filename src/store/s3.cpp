@@ -4,6 +4,7 @@
 #include <aws/core/utils/stream/PreallocatedStreamBuf.h>
 #include <aws/s3/model/DeleteObjectRequest.h>
 #include <aws/s3/model/GetObjectRequest.h>
+#include <aws/s3/model/ListObjectsRequest.h>
 #include <aws/s3/model/ListObjectsV2Request.h>
 #include <aws/s3/model/PutObjectRequest.h>
 #include <fmt/format.h>
@@ -44,14 +45,23 @@ bool is_missing_key(const Aws::S3::S3Error& error) {
   return error.GetErrorType() == Aws::S3::S3Errors::NO_SUCH_KEY;
 }
 
+// 412 is another ETag, and 416 a range that is past the end.
+bool has_changed(const Aws::S3::S3Error& error) {
+  return status_of(error) == 404 || status_of(error) == 412 || status_of(error) == 416;
+}
+
 std::string hint_for(const Aws::S3::S3Error& error) {
   const std::string& name = error.GetExceptionName();
-  if (name == "InvalidAccessKeyId")
+  if (name == "InvalidAccessKeyId") {
     return "check AWS_ACCESS_KEY_ID. A service other than AWS needs --endpoint";
+  }
+  if (name == "InvalidObjectState") return "it is archived: restore it, or leave it out with --exclude";
+  if (name == "NoSuchBucket") return "check the bucket's name, and --endpoint";
   if (name == "SignatureDoesNotMatch") return "check AWS_SECRET_ACCESS_KEY";
   if (name == "RequestTimeTooSkewed") return "set this machine's clock";
-  if (name == "AuthorizationHeaderMalformed" || status_of(error) == 301)
+  if (name == "AuthorizationHeaderMalformed" || status_of(error) == 301) {
     return "name its region with --region";
+  }
   if (error.GetMessage().starts_with("curlCode")) return "for a private CA, set `ca_file` in [storage]";
   return "";
 }
@@ -77,17 +87,14 @@ class S3Store final : public ObjectStore {
     model::ListObjectsV2Request request;
     request.SetPrefix(prefix);
     if (!after.empty()) request.SetStartAfter(after);
-    for (bool has_more = true; has_more;) {
+    while (true) {
       const auto page = call(request, [&] { return s3_.client->ListObjectsV2(request); });
-      require(page, "list", prefix);
-      for (const model::Object& object : page.GetResult().GetContents()) {
-        if (object.GetKey().ends_with('/')) continue;  // consoles make these to show a folder
-        visit({.key = object.GetKey(),
-               .size = static_cast<uint64_t>(object.GetSize()),
-               .version = object.GetETag(),
-               .modified = object.GetLastModified().Millis()});
+      const std::string last_key = visit_page(page, prefix, visit);
+      if (!page.GetResult().GetIsTruncated()) return;
+      if (page.GetResult().GetNextContinuationToken().empty()) {
+        list_by_marker(prefix, last_key, visit);
+        return;
       }
-      has_more = page.GetResult().GetIsTruncated();
       request.SetContinuationToken(page.GetResult().GetNextContinuationToken());
     }
   }
@@ -98,14 +105,11 @@ class S3Store final : public ObjectStore {
     std::string bytes(std::max<size_t>(length, 8192), '\0');
     model::GetObjectRequest request;
     request.SetKey(object.key);
-    request.SetIfMatch(object.version);
+    if (!object.version.empty()) request.SetIfMatch(object.version);
     request.SetRange(fmt::format("bytes={}-{}", offset, offset + length - 1));
     request.SetResponseStreamFactory([&] { return Aws::New<MemoryStream>("logsmelt", bytes); });
     const auto outcome = call(request, [&] { return s3_.client->GetObject(request); });
-    if (!outcome.IsSuccess() &&
-        (is_missing_key(outcome.GetError()) || status_of(outcome.GetError()) == 412)) {
-      return std::nullopt;
-    }
+    if (!outcome.IsSuccess() && has_changed(outcome.GetError())) return std::nullopt;
     require(outcome, "read", object.key);
     if (std::cmp_not_equal(outcome.GetResult().GetContentLength(), length)) return std::nullopt;
     bytes.resize(length);
@@ -151,6 +155,38 @@ class S3Store final : public ObjectStore {
   }
 
  private:
+  // Returns the last key of the page.
+  std::string visit_page(const auto& page, const std::string& prefix, const Visitor& visit) const {
+    require(page, "list", prefix);
+    const auto& objects = page.GetResult().GetContents();
+    // The SDK takes any answer of 200 for an empty list, such as the page of MinIO's console.
+    if (objects.empty() && page.GetResult().GetName().empty()) {
+      throw failure(fmt::format("cannot list {}: {} does not speak S3", url(prefix), s3_.server))
+          .hint("check --endpoint");
+    }
+    for (const model::Object& object : objects) {
+      if (object.GetKey().ends_with('/')) continue;  // consoles make these to show a folder
+      visit({.key = object.GetKey(),
+             .size = static_cast<uint64_t>(object.GetSize()),
+             .version = object.GetETag(),
+             .modified = object.GetLastModified().Millis()});
+    }
+    return objects.empty() ? "" : objects.back().GetKey();
+  }
+
+  // For a server that has only the first version of ListObjects, and so gives no token.
+  void list_by_marker(const std::string& prefix, std::string marker, const Visitor& visit) {
+    model::ListObjectsRequest request;
+    request.SetPrefix(prefix);
+    while (marker > request.GetMarker()) {
+      request.SetMarker(marker);
+      const auto page = call(request, [&] { return s3_.client->ListObjects(request); });
+      marker = visit_page(page, prefix, visit);
+      if (!page.GetResult().GetIsTruncated()) return;
+    }
+    throw failure(fmt::format("cannot list {}: {} does not give the next page", url(prefix), s3_.server));
+  }
+
   // Returns the first outcome that is a success or a lasting failure.
   template <typename Send>
   std::invoke_result_t<Send> call(auto& request, Send send) {

@@ -19,6 +19,9 @@ class AwsSdk {
     net::initialize_curl();
     options_.httpOptions.initAndCleanupCurl = false;
     options_.cryptoOptions.initAndCleanupOpenSSL = false;
+    // Without these, the SDK changes keys that have // or characters such as = and :
+    options_.httpOptions.preservePathSeparators = true;
+    options_.httpOptions.compliantRfc3986Encoding = true;
     Aws::InitAPI(options_);
   }
   AwsSdk(const AwsSdk&) = delete;
@@ -41,7 +44,12 @@ class KeysChain final : public Aws::Auth::AWSCredentialsProviderChain {
 std::shared_ptr<Aws::Auth::AWSCredentialsProvider> credentials_from(StorageSettings::Credentials source) {
   using enum StorageSettings::Credentials;
   if (source == anonymous) return std::make_shared<Aws::Auth::AnonymousAWSCredentialsProvider>();
-  if (source == role) return std::make_shared<Aws::Auth::DefaultAWSCredentialsProviderChain>();
+  if (source == role) {
+    auto chain = std::make_shared<Aws::Auth::DefaultAWSCredentialsProviderChain>();
+    if (!chain->GetAWSCredentials().IsEmpty()) return chain;
+    throw failure("this machine or pod has no role that gives keys")
+        .hint("`role` is for AWS. Elsewhere, set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY");
+  }
   auto chain = std::make_shared<KeysChain>();
   if (chain->GetAWSCredentials().IsEmpty()) {
     throw usage_error("there are no keys for the bucket")
@@ -66,6 +74,10 @@ S3Connection S3Connection::open(const StorageSettings& settings) {
   // These services want the bucket's name in the host name. A server of one's own seldom has the DNS for it.
   static const RE2 kPublicCloud(R"(\.(aliyuncs|myqcloud|myhuaweicloud|volces|amazonaws)\.com(\.cn)?$)");
   const std::string endpoint = settings.endpoint_in_use();
+  if (endpoint.contains('@')) {
+    throw usage_error("AWS_ENDPOINT_URL must not hold keys")
+        .hint("they go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY");
+  }
   const std::string host = net::Url::parse(endpoint).value_or(net::Url()).host;
 
   // Without this flag, the SDK asks the metadata address for the region.

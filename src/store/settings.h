@@ -21,6 +21,8 @@ struct StorageSettings {
   std::string ca_file{};
   Millis retry_timeout = 30'000;  // for a run that does not follow
 
+  bool operator==(const StorageSettings&) const = default;
+
   // `storage` may be null.
   static StorageSettings compile(const config::Setting* storage);
 

@@ -38,6 +38,19 @@ bool is_temporary_exception(const Response& response) {
          exception.starts_with("AlreadyBeingCreatedException");
 }
 
+// Gateways such as HttpFS leave some fields out.
+uint64_t number_or_zero(simdjson::simdjson_result<simdjson::dom::element> field) {
+  uint64_t number = 0;
+  return field.get(number) == simdjson::SUCCESS ? number : 0;
+}
+
+// WebHDFS does not say whether a file is open. While it is, its time stands still, and its length grows by
+// whole blocks, which end in the middle of a line.
+bool may_be_open(const Object& file, uint64_t block_size) {
+  constexpr Millis kIdle = 60'000;
+  return now() - file.modified < kIdle || (block_size > 0 && file.size % block_size == 0);
+}
+
 class WebHdfsStore final : public ObjectStore {
  public:
   WebHdfsStore(const net::Url& server, const RetryPolicy& policy)
@@ -55,10 +68,12 @@ class WebHdfsStore final : public ObjectStore {
     list_by_folder(prefix, after, std::bind_front(&WebHdfsStore::read_folder, this), visit);
   }
 
-  // HDFS has no conditional read. A file that has been replaced is noticed only if it is shorter.
+  // HDFS has no conditional read, so the file's id is checked afterwards. Appending keeps the id.
   std::optional<std::string> read(const Object& object, uint64_t offset, size_t length) override {
-    auto bytes = open(object.key, fmt::format("OPEN&offset={}&length={}", offset, length));
-    return bytes && bytes->size() == length ? std::move(bytes) : std::nullopt;
+    Response response = call("GET", object.key, fmt::format("OPEN&offset={}&length={}", offset, length));
+    if (is_missing(response) || !is_same_file(object)) return std::nullopt;
+    std::string bytes = require(std::move(response), "read", object.key).body;
+    return bytes.size() == length ? std::optional(std::move(bytes)) : std::nullopt;
   }
 
   std::optional<std::string> get(const std::string& key) override { return open(key, "OPEN"); }
@@ -140,6 +155,14 @@ class WebHdfsStore final : public ObjectStore {
     return require(std::move(response), "read", key).body;
   }
 
+  bool is_same_file(const Object& object) {
+    Response response = call("GET", object.key, "GETFILESTATUS");
+    if (is_missing(response)) return false;
+    simdjson::dom::parser parser;
+    const auto status = parser.parse(require(std::move(response), "read", object.key).body)["FileStatus"];
+    return object.version.starts_with(fmt::format("{}.", number_or_zero(status["fileId"])));
+  }
+
   std::vector<FolderEntry> read_folder(const std::string& folder) {
     std::vector<FolderEntry> entries;
     for (bool has_more = true; has_more;) {
@@ -164,7 +187,9 @@ class WebHdfsStore final : public ObjectStore {
       Object object{.key = std::string(status["pathSuffix"].get_string().value()),
                     .size = status["length"].get_uint64(),
                     .modified = status["modificationTime"].get_int64()};
-      object.version = fmt::format("{}.{}", object.modified, object.size);
+      object.version =
+          fmt::format("{}.{}.{}", number_or_zero(status["fileId"]), object.modified, object.size);
+      object.is_being_written = may_be_open(object, number_or_zero(status["blockSize"]));
       if (object.key.empty()) return false;  // the path is that of a file
       entries.push_back(
           {.object = std::move(object), .is_folder = status["type"].get_string().value() == "DIRECTORY"});

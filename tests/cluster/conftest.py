@@ -48,6 +48,7 @@ def hdfs(spark, tmp_path_factory):
     jvm = spark.sparkContext._jvm
     settings = jvm.org.apache.hadoop.conf.Configuration()
     settings.set("hdfs.minidfs.basedir", str(tmp_path_factory.mktemp("hdfs")))
+    settings.set("dfs.ls.limit", "5")  # so that listings have several pages
     cluster = jvm.org.apache.hadoop.hdfs.MiniDFSCluster.Builder(settings).build()
     cluster.waitActive()
     yield Hdfs(jvm, cluster)

@@ -18,6 +18,7 @@ class Driver:
 
     table, column = "hits", "path"
     is_stream = True
+    fixtures = ()  # further arguments of its constructor
     many, padding = 60_000, 200  # enough input for several workers
 
     def __init__(self, logsmelt, kafka):
@@ -89,6 +90,25 @@ class FollowedFiles(Files):
         eventually(is_complete)
 
 
+class Objects(Driver):
+    """Each feed is two objects. Small ones share a commit."""
+
+    folder = "bucket"
+    is_stream = False
+    fixtures = ("bucket",)
+
+    def __init__(self, logsmelt, kafka, bucket):
+        super().__init__(logsmelt, kafka)
+        self.bucket = bucket
+
+    def add(self, numbers, padding):
+        for part in (numbers[:1], numbers[1:]):
+            self.bucket.put(f"{part[0]}.log", "".join(log_lines(part, padding)))
+
+    def command(self):
+        return ["ingest", self.bucket.url]
+
+
 class Topics(Driver):
     folder = "kafka"
     many, padding = 100_000, 0
@@ -156,4 +176,4 @@ class Rejects(Driver):
         return ["replay", "--log-format", "odd $msec $remote_addr $uri"]
 
 
-DRIVERS = [Files, FollowedFiles, Topics, Uploads, Rejects]
+DRIVERS = [Files, FollowedFiles, Objects, Topics, Uploads, Rejects]

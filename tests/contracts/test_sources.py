@@ -13,7 +13,7 @@ KILLED = 137
 
 @pytest.fixture(params=DRIVERS, ids=lambda driver: driver.__name__)
 def source(request, logsmelt, kafka):
-    return request.param(logsmelt, kafka)
+    return request.param(logsmelt, kafka, *map(request.getfixturevalue, request.param.fixtures))
 
 
 def test_every_source_has_a_driver():

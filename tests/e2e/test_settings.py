@@ -110,7 +110,7 @@ def test_the_collector_needs_a_lake(logsmelt, command):
 
 
 @pytest.mark.parametrize("command", [["ingest"], ["ingest", "--follow"], ["stats"], ["pipe"]])
-@pytest.mark.parametrize("url", ["s3://logs/", "syslog://user:hunter2@127.0.0.1:514"])
+@pytest.mark.parametrize("url", ["oss://logs/", "syslog://user:hunter2@127.0.0.1:514"])
 def test_an_unknown_url_is_refused_at_once(logsmelt, command, url):
     said = logsmelt.run(*command, url, code=2).stderr
     assert f"cannot read {url.split('//')[0]}// inputs" in said

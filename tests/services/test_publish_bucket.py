@@ -87,7 +87,11 @@ class IgnoresConditions(http.server.BaseHTTPRequestHandler):
 
     def do_GET(self):
         is_listing = "list-type" in self.path
-        body = b"<ListBucketResult/>" if is_listing else b"<Error><Code>NoSuchKey</Code></Error>"
+        body = (
+            b"<ListBucketResult><Name>b</Name></ListBucketResult>"
+            if is_listing
+            else b"<Error><Code>NoSuchKey</Code></Error>"
+        )
         self.send_response(200 if is_listing else 404)
         self.send_header("Content-Length", len(body))
         self.end_headers()

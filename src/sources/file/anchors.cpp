@@ -7,6 +7,7 @@
 
 #include "core/bytes.h"
 #include "core/checksum.h"
+#include "engine/parse/directives.h"
 #include "lake/overlap_registry.h"
 #include "sources/file/line_time.h"
 
@@ -34,10 +35,23 @@ uint32_t checksum_with_previous(const Block& block, size_t index) {
   return checksum(block.lines[index], index == 0 ? 0 : checksum(block.lines[index - 1]));
 }
 
+// The hashes that an anchor of this line may have.
+std::array<uint64_t, 2> hashes_of(const Block& block, size_t index, uint64_t sketch) {
+  return {(sketch << 32) | checksum(block.lines[index]),
+          (sketch << 32) | checksum_with_previous(block, index)};
+}
+
+// All of a CDN's logs have the same directives, so each would be compared with every other.
+bool can_be_anchor(std::string_view line) {
+  return line.size() >= kShortestAnchorLine && !engine::parse::is_directive(line);
+}
+
 // The days of the sample and of the block's ends, and those that a quiet site's lines between them may have.
 std::vector<Day> days_to_search(const Block& block, std::span<const SampledAnchor> sample) {
   constexpr Day kLongestGap = 32;
-  std::vector<Day> seen{day_in_line(block.lines.front()).value_or(kUndated),
+  const auto first =
+      std::ranges::find_if_not(block.lines.begin(), block.lines.end() - 1, engine::parse::is_directive);
+  std::vector<Day> seen{day_in_line(*first).value_or(kUndated),
                         day_in_line(block.lines.back()).value_or(kUndated)};
   for (const SampledAnchor& anchor : sample) seen.push_back(anchor.day);
   std::ranges::sort(seen);
@@ -56,16 +70,20 @@ std::vector<SampledAnchor> sample_anchors(const Block& block) {
   const int64_t end = block.first_line + std::ssize(block.lines);
   const auto take = [&](int64_t number, AnchorPart part) {
     if (number < block.first_line) return;
+    const auto line_at = [&](int64_t at) { return block.lines[static_cast<size_t>(at - block.first_line)]; };
+    while (number < end && engine::parse::is_directive(line_at(number))) ++number;
     // The next line stands in for a blank one.
     for (const int64_t last = std::min(number + 2, end); number < last; ++number) {
       const auto index = static_cast<size_t>(number - block.first_line);
       const std::string_view line = block.lines[index];
-      if (line.size() < kShortestAnchorLine) continue;
-      sample.push_back({.anchor = {.sketch = sketch_of(line),
-                                   .checksum = checksum_with_previous(block, index),
-                                   .line = static_cast<uint32_t>(number)},
-                        .day = day_in_line(line).value_or(kUndated),
-                        .part = part});
+      if (!can_be_anchor(line)) continue;
+      const bool is_first = index == 0 || engine::parse::is_directive(block.lines[index - 1]);
+      sample.push_back(
+          {.anchor = {.sketch = sketch_of(line),
+                      .checksum = is_first ? checksum(line) : checksum_with_previous(block, index),
+                      .line = static_cast<uint32_t>(number)},
+           .day = day_in_line(line).value_or(kUndated),
+           .part = part});
       return;
     }
   };
@@ -93,7 +111,10 @@ std::vector<lake::AnchorGroup> group_anchors(std::span<const SampledAnchor> anch
 void AnchorIndex::refresh() {
   constexpr size_t kMostEntries = 250'000;
   fresh_days_.clear();
-  if (entries_.size() < kMostEntries) return;
+  // A busy day alone may have more, and must not be loaded again for each of its files.
+  if (least_entries_ == 0) least_entries_ = entries_.size();
+  if (entries_.size() < least_entries_ + kMostEntries) return;
+  least_entries_ = 0;
   days_.clear();
   entries_.clear();
   sketches_.clear();
@@ -124,9 +145,8 @@ void AnchorIndex::search_lines(const Block& block, Suspects& suspects) const {
     const std::string_view line = block.lines[index];
     if (line.size() < kShortestAnchorLine) continue;
     const uint64_t sketch = sketch_of(line);
-    if (!sketches_[sketch % kSketchFilterSize]) continue;
-    const std::array hashes{(sketch << 32) | checksum(line),
-                            (sketch << 32) | checksum_with_previous(block, index)};
+    if (!sketches_[sketch % kSketchFilterSize] || !can_be_anchor(line)) continue;
+    const std::array hashes = hashes_of(block, index, sketch);
     // A repeated line may have thousands of anchors.
     if (std::exchange(last_hashes, hashes) == hashes) continue;
     for (const uint64_t hash : hashes) {
@@ -159,6 +179,24 @@ Suspects AnchorIndex::search(const Block& block, std::span<const SampledAnchor> 
   }
   if (has_anchors) search_lines(block, suspects);
   return suspects;
+}
+
+void UncommittedAnchors::add(std::span<const SampledAnchor> anchors) {
+  for (const SampledAnchor& each : anchors) {
+    sketches_.insert(each.anchor.sketch);
+    hashes_.insert(each.anchor.hash());
+  }
+}
+
+bool UncommittedAnchors::has_line_of(const Block& block) const {
+  for (size_t index = 0; index < block.lines.size(); ++index) {
+    if (!can_be_anchor(block.lines[index])) continue;
+    const uint64_t sketch = sketch_of(block.lines[index]);
+    if (!sketches_.contains(sketch)) continue;
+    const std::array hashes = hashes_of(block, index, sketch);
+    if (hashes_.contains(hashes[0]) || hashes_.contains(hashes[1])) return true;
+  }
+  return false;
 }
 
 }  // namespace logsmelt::sources

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <shared_mutex>
+#include <unordered_set>
 #include <vector>
 
 #include "lake/log_registry.h"
@@ -21,6 +22,8 @@ struct Anchor {
   uint32_t sketch;    // of a few bytes of the line
   uint32_t checksum;  // of the line, and of the one before it if that was at hand
   uint32_t line;      // its number
+
+  [[nodiscard]] uint64_t hash() const { return (uint64_t{sketch} << 32) | checksum; }
 };
 
 struct SampledAnchor {
@@ -54,7 +57,7 @@ class AnchorIndex {
     Anchor anchor;
     lake::LogId log;
 
-    [[nodiscard]] uint64_t hash() const { return (uint64_t{anchor.sketch} << 32) | anchor.checksum; }
+    [[nodiscard]] uint64_t hash() const { return anchor.hash(); }
   };
 
   struct LoadedDay {
@@ -73,6 +76,18 @@ class AnchorIndex {
   std::set<Day> fresh_days_;
   std::vector<Entry> entries_;  // sorted by hash
   std::vector<bool> sketches_;  // a filter in front of `entries_`
+  size_t least_entries_ = 0;    // those that one file needed, after the others were dropped
+};
+
+// The anchors of logs that have been read, but are not committed yet.
+class UncommittedAnchors {
+ public:
+  void add(std::span<const SampledAnchor> anchors);
+  [[nodiscard]] bool has_line_of(const Block& block) const;
+
+ private:
+  std::unordered_set<uint64_t> sketches_;
+  std::unordered_set<uint64_t> hashes_;
 };
 
 }  // namespace logsmelt::sources

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "core/deadline.h"
+#include "sources/file/following.h"
 #include "sources/file/held_files.h"
 #include "sources/file/ingester.h"
 #include "sources/file/input_error.h"
@@ -24,7 +24,10 @@ using namespace std::chrono_literals;
 class Follower final : public runtime::Source {
  public:
   explicit Follower(runtime::Run& run)
-      : run_(run), filter_{.include = run.options.include, .exclude = run.options.exclude} {}
+      : run_(run),
+        filter_{.include = run.options.include, .exclude = run.options.exclude},
+        reports_(run),
+        grace_(run) {}
 
   [[nodiscard]] Traits traits() const override { return {.is_stream = true}; }
 
@@ -39,7 +42,7 @@ class Follower final : public runtime::Source {
     has_more_ = false;
     Ingester ingester(instance, *run_.lake,
                       {.admission = {.keep_going = true}, .filter = filter_, .should_yield = [this] {
-                         return is_out_of_time() || turn_.has_passed();
+                         return grace_.is_over() || turn_.has_passed();
                        }});
     read_each(changed_inputs(ingester.seen_files()), filter_,
               {.skip = std::bind_front(&Follower::skip, this, std::ref(ingester)),
@@ -55,19 +58,9 @@ class Follower final : public runtime::Source {
     return has_more_ ? State::more : State::idle;
   }
 
-  void finish() override {
-    for (auto& [name, input] : reports_) run_.report.add(std::move(input));
-  }
+  void finish() override { reports_.finish(); }
 
  private:
-  // After the signal, a backlog gets two more seconds. Any thread may call it.
-  bool is_out_of_time() {
-    if (!run_.should_stop()) return false;
-    auto unset = Clock::time_point::max();
-    stops_at_.compare_exchange_strong(unset, Clock::now() + 2s);
-    return Clock::now() > stops_at_.load();
-  }
-
   std::vector<ListedInput> changed_inputs(SeenFiles& seen_files) {
     // Every input is tried again now and then, in case its failure was temporary.
     if (next_full_scan_.has_passed()) {
@@ -100,7 +93,7 @@ class Follower final : public runtime::Source {
   }
 
   std::optional<InputReport> skip(Ingester& ingester, const ListedInput& input) {
-    if (is_out_of_time()) return InputReport{.status = Status::passed_over};
+    if (grace_.is_over()) return InputReport{.status = Status::passed_over};
     if (!input.in_folder && input.stat && input.stat->kind != io::FileStat::Kind::file) {
       throw InputError(
           usage_error(fmt::format("{} is no regular file, and cannot be followed", input.path.string())));
@@ -111,7 +104,7 @@ class Follower final : public runtime::Source {
   }
 
   InputReport store(Ingester& ingester, const ListedInput& input) {
-    if (is_out_of_time()) return {.status = Status::passed_over};
+    if (grace_.is_over()) return {.status = Status::passed_over};
     if (const auto pause = left_out_.find(input.path); pause != left_out_.end()) {
       if (!pause->second.has_passed() && !run_.should_stop()) return {.status = Status::passed_over};
       left_out_.erase(pause);
@@ -153,22 +146,8 @@ class Follower final : public runtime::Source {
     if (input.stat) unchanged_[input.path] = *input.stat;
   }
 
-  // The report has one entry for each name, summed over all rounds.
   void add_to_report(InputReport input) {
-    if (is_postponed(input)) return;
-    // Copies and half-written lines are normal here, so they get no note.
-    const bool needs_note = input.status != Status::copy && input.status != Status::failed;
-    if (needs_note && !input.note.empty() && run_.is_news(input.name + input.note)) {
-      run_.reporter.finished(input);
-    }
-
-    constexpr size_t kMostNames = 10'000;  // years of rotated names must not fill the memory
-    if (reports_.size() >= kMostNames && !reports_.contains(input.name)) return;
-    InputReport& sum = reports_[input.name];
-    sum.pending_bytes = input.pending_bytes;
-    if (input.ledger.read() == 0 && input.status != Status::failed && sum.ledger.read() > 0) return;
-    input.ledger += sum.ledger;
-    sum = std::move(input);
+    if (!is_postponed(input)) reports_.add(std::move(input));
   }
 
   runtime::Run& run_;
@@ -177,10 +156,10 @@ class Follower final : public runtime::Source {
   std::map<Path, io::FileStat> unchanged_;  // files that have nothing to read until their stat changes
   std::map<Path, Deadline> failing_;
   std::map<Path, Deadline> left_out_;
-  std::map<std::string, InputReport> reports_;
+  FollowedReports reports_;
   Deadline next_full_scan_{0s};
   Deadline turn_{0s};  // for the input being read, so its backlog does not delay the others
-  std::atomic<Clock::time_point> stops_at_ = Clock::time_point::max();
+  GracePeriod grace_;
   bool has_more_ = false;
 };
 

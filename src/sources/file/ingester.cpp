@@ -29,11 +29,6 @@ std::string member_settings(const engine::Pipeline& pipeline, const FolderFilter
   return text;
 }
 
-bool is_idle(const io::Input& input) {
-  constexpr int64_t kIdleNanoseconds = 60'000'000'000;
-  return io::FileStat::clock() - input.stat().modified >= kIdleNanoseconds;
-}
-
 // No chunk may have lines of two owners.
 std::vector<int64_t> cuts_around(std::span<const lake::SharedLines> shared) {
   std::set<int64_t> cuts;
@@ -73,6 +68,11 @@ void Ingester::note_archive(const ListedInput& archive, std::span<const runtime:
       has_logs ? SeenFiles::ArchiveState::stored : SeenFiles::ArchiveState::without_logs);
 }
 
+bool Ingester::may_resume(const ListedInput& listed) const {
+  const auto labels = labels_for(listed, pipeline_.labels);
+  return !options_.redo && labels && listed.stat && seen_files_.last_held(*listed.stat, *labels);
+}
+
 Ingester::Result Ingester::store(const ListedInput& listed, const Progress& progress) {
   // On a conflict, another writer has stored these lines, so each try has less to do.
   constexpr int kMostTries = 20;
@@ -80,7 +80,8 @@ Ingester::Result Ingester::store(const ListedInput& listed, const Progress& prog
     try {
       if (auto result = try_to_store(listed, progress)) return *result;
     } catch (const InputError&) {
-      if (!listed.in_folder || listed.member || !listed.stat || io::FileStat::of(listed.path)) throw;
+      const bool is_on_disk = !listed.member && !listed.remote && listed.stat;
+      if (!listed.in_folder || !is_on_disk || io::FileStat::of(listed.path)) throw;
       return {.report = {.status = Status::passed_over, .note = "it was renamed or removed meanwhile"}};
     }
   }
@@ -92,11 +93,17 @@ std::optional<Ingester::Result> Ingester::try_to_store(const ListedInput& listed
   Admission admission;
   try {
     admission = with_input_errors([&] { return admit(listed, pipeline_, options_.admission); });
-    if (!admission.input) return Result{.report = {.status = Status::passed_over, .note = admission.why_not}};
+    if (!admission.input) {
+      // Like an archive, an object costs too much to be opened by every run.
+      if (listed.remote && !listed.remote->has_failed()) note_archive(listed, {});
+      return Result{.report = {.status = Status::passed_over, .note = admission.why_not}};
+    }
     const auto labels = labels_for(listed, pipeline_.labels);
     if (!labels) throw InputError(labels.error());
     auto target = find_target(admission, *labels);
     if (!target) return std::nullopt;
+    target->is_grouped = can_join_group(*target, listed, *admission.input);
+    if (!target->is_grouped) commit_group();
     if (target->change.is_separate || target->suspects.empty()) {
       try {
         return append(*target, listed, admission, progress);
@@ -152,6 +159,7 @@ std::optional<Ingester::Target> Ingester::find_target(const Admission& admission
     throw InputError(usage_error(fmt::format("--redo needs a file: {} is always new", input.name())));
   }
   log.key = with_input_errors([&] { return key_of(input); });
+  if (group_.keys.contains(log.key)) commit_group();
   const lake::LogRegistry logs = lake_.catalog().logs();
   const lake::StoredLogs stored = logs.with_key(log.key);
   target.change.revision = stored.revision;
@@ -216,19 +224,22 @@ LinesRead Ingester::read_new_lines(const Target& target, const Admission& admiss
                       .log_id = target.change.log.id,
                       .pruned_before = target.change.log.pruned_before,
                       .progress = progress,
-                      .labels = &target.change.log.labels};
+                      .labels = &target.change.log.labels,
+                      .is_partial = target.is_grouped};
   const std::vector<lake::SharedLines>& shared = target.change.shared;
   const std::vector<int64_t> cuts = cuts_around(shared);
   if (input.is_file()) {
     options.checksums_from = target.tail.end();
     options.shared = shared;
     options.cuts = cuts;
-    if (!target.is_compared && !target.change.is_separate) options.stored_anchors = &anchors_for(target);
+    if (!target.is_compared && !target.is_grouped && !target.change.is_separate) {
+      options.stored_anchors = &anchors_for(target);
+    }
   }
   if (input.is_file() && !input.is_compressed()) {
     // The server may still be writing a last line that has no newline.
     options.is_finished = [&](std::string_view line) {
-      return trim(line).empty() || is_idle(input) ||
+      return trim(line).empty() || input.is_idle() ||
              engine::is_whole_record(pipeline_, admission.layouts, line);
     };
     // The comparison holds for the whole file, and a part of it cannot be compared as exactly.
@@ -236,20 +247,40 @@ LinesRead Ingester::read_new_lines(const Target& target, const Admission& admiss
       options.should_yield = options_.should_yield;
     }
   }
-  return read_lines(instance_, admission, options);
+  try {
+    return read_lines(instance_, admission, options);
+  } catch (...) {
+    drop_group();
+    throw;
+  }
+}
+
+void Ingester::note_seen(const Target& target, const ListedInput& listed, const io::Input& input,
+                         bool has_position, bool is_all) {
+  const lake::StoredLog& log = target.change.log;
+  if (!input.is_file()) return;
+  if (!has_position && !(target.is_known && target.change.shared.empty())) {
+    // An object without records belongs to no log.
+    if (listed.remote && is_all && !target.is_known && target.change.shared.empty()) {
+      seen_files_.note_archive(listed, member_settings_, SeenFiles::ArchiveState::stored);
+    }
+  } else if (listed.member) {
+    seen_files_.note_member(listed, log.labels, log.id);
+  } else {
+    seen_files_.note(listed.path, input.stat(), log.labels, log.id, is_all);
+  }
 }
 
 std::optional<Ingester::Result> Ingester::append(Target target, const ListedInput& listed,
                                                  const Admission& admission, const Progress& progress) {
   const io::Input& input = *admission.input;
   const lake::LogId log = target.change.log.id;
-  const lake::Labels& labels = target.change.log.labels;
   const std::vector<lake::SharedLines>& shared = target.change.shared;
   const LinesRead lines = target.has_more ? read_new_lines(target, admission, progress) : LinesRead();
-  const bool has_records = instance_.has_records();
+  const bool has_records = instance_.uncommitted_of(log).read() > 0;
   const bool has_position = has_records || (!shared.empty() && !lines.checksums.empty());
   const bool was_rewritten = input.was_rewritten();
-  if (target.has_more && (was_rewritten || !has_position)) instance_.rollback();
+  if (target.has_more && !target.is_grouped && (was_rewritten || !has_position)) instance_.rollback();
   if (was_rewritten) return std::nullopt;
 
   Result result{
@@ -260,23 +291,23 @@ std::optional<Ingester::Result> Ingester::append(Target target, const ListedInpu
   if (!target.note.empty()) result.report.note = target.note;
   result.report.format = admission.format_name(pipeline_);
   result.report.pending_bytes = lines.ended_early ? 0 : lines.pending_bytes;
-  if (input.is_file() && (has_position || (target.is_known && shared.empty()))) {
-    if (listed.member) {
-      seen_files_.note_member(listed, labels, log);
-    } else {
-      seen_files_.note(listed.path, input.stat(), labels, log, result.is_caught_up);
-    }
-  }
+  note_seen(target, listed, input, has_position, result.is_caught_up);
   if (!has_position) return result;
 
-  std::optional<Ledger> ledger = commit(std::move(target), lines);
-  if (!ledger) return std::nullopt;
-  result.report.ledger = std::move(*ledger);
+  if (target.is_grouped) {
+    result.report.ledger = instance_.uncommitted_of(log);
+    add_to_group(std::move(target), lines);
+  } else if (std::optional<Ledger> ledger = commit(std::move(target), lines)) {
+    result.report.ledger = std::move(*ledger);
+  } else {
+    return std::nullopt;
+  }
   first_files_.emplace(log, input.name());
   return result;
 }
 
-std::optional<Ledger> Ingester::commit(Target target, const LinesRead& lines) {
+// Moves the log's position past the lines.
+void Ingester::advance(Target& target, const LinesRead& lines) {
   lake::LogChange& change = target.change;
   std::vector<lake::SharedLines> all_shared = change.shared;
   // The tail may still have lines that an earlier commit found to be shared.
@@ -292,16 +323,25 @@ std::optional<Ledger> Ingester::commit(Target target, const LinesRead& lines) {
   if (!change.shared.empty()) change.shared.back().end = std::min(change.shared.back().end, end);
   target.tail.header = lines.header;
   change.log.tail = target.tail.encode();
-  runtime::Checkpoint checkpoint{
-      .source = change.log.name,
-      .changes = {.positions = {change}, .removed_logs = target.replaced, .seen_files = seen_files_.take()}};
+}
+
+runtime::Checkpoint Ingester::checkpoint_for(std::vector<lake::LogChange> positions) {
+  runtime::Checkpoint checkpoint{.source = positions.front().log.name};
+  checkpoint.changes = {.positions = std::move(positions), .seen_files = seen_files_.take()};
+  if (options_.describe) options_.describe(checkpoint);
+  return checkpoint;
+}
+
+std::optional<Ledger> Ingester::commit(Target target, const LinesRead& lines) {
+  advance(target, lines);
+  const lake::LogChange& change = target.change;
+  runtime::Checkpoint checkpoint = checkpoint_for({change});
+  checkpoint.changes.removed_logs = target.replaced;
   std::vector<lake::LogId> removed;
   if (change.starts_over) removed.push_back(change.log.id);
   for (const lake::LogChange& replaced : target.replaced) removed.push_back(replaced.log.id);
-  std::shared_ptr<lake::FolderLock> lock;
   if (!removed.empty()) {
     checkpoint.rewrite = [&](const lake::Rewriter& rewriter, lake::Commit& commit) {
-      lock = lake_.lock_maintenance();
       rewriter.remove_logs(removed, commit);
     };
   }
@@ -315,6 +355,7 @@ runtime::InputReport Ingester::nothing_new(lake::LogId log, const ListedInput& l
 }
 
 void Ingester::finish() {
+  commit_group();
   if (const lake::Commit rest{.seen_files = seen_files_.take()}; !rest.seen_files.empty()) {
     ensure(lake_.catalog().commit(rest));
   }

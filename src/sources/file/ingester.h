@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 
+#include "core/deadline.h"
 #include "sources/file/archive_cache.h"
 #include "sources/file/lines.h"
 #include "sources/file/overlap.h"
@@ -9,9 +11,12 @@
 
 namespace logsmelt::sources {
 
-// Stores the new lines of one input after another, each in one commit. It lasts for one round of inputs.
+// Stores the new lines of one input after another, each in one commit. Small objects that are new form a
+// group, which shares one commit. It lasts for one round of inputs.
 class Ingester {
  public:
+  static constexpr size_t kLargestGrouped = size_t{1} << 20;  // as stored
+
   struct Options {
     AdmissionRules admission{};
     FolderFilter filter{};
@@ -19,6 +24,8 @@ class Ingester {
     bool as_new = false;  // an input's lines are stored even if another log has them
     // Whether to commit what has been read of a plain file, and leave the rest. Called on any thread.
     std::function<bool()> should_yield{};
+    // Completes each checkpoint, as with the source's lag.
+    std::function<void(runtime::Checkpoint& checkpoint)> describe{};
   };
 
   struct Result {
@@ -33,10 +40,17 @@ class Ingester {
   std::optional<runtime::InputReport> unchanged(const ListedInput& listed);
   // Remembers an archive for unchanged(), if none of its members has to be read again.
   void note_archive(const ListedInput& archive, std::span<const runtime::InputReport> members);
-  // Throws InputError if the input is at fault.
+  // Whether it was shorter or unfinished when last read, so that little more than its end may be needed.
+  [[nodiscard]] bool may_resume(const ListedInput& listed) const;
+  // Throws InputError if the input is at fault. The result for an object holds only if take_dropped() does
+  // not name it after finish().
   Result store(const ListedInput& listed, const Progress& progress = {});
-  // Records the files that had no new lines.
+  // Commits the group, and records the files that had no new lines.
   void finish();
+  // Gives up the group, whose rows have been rolled back or will never be committed.
+  void drop_group();
+  // The objects whose group was not committed, as when another run stored one of them first.
+  std::set<std::string> take_dropped() { return std::exchange(dropped_, {}); }
 
   SeenFiles& seen_files() { return seen_files_; }
 
@@ -52,6 +66,16 @@ class Ingester {
     bool is_compared = false;   // with the other logs, so `change.shared` is complete
     Suspects suspects{};        // logs to compare it with, whatever the anchors say
     std::vector<lake::LogChange> replaced{};
+    bool is_grouped = false;
+  };
+
+  // The logs that have been read and not yet committed.
+  struct Group {
+    std::vector<lake::LogChange> changes{};
+    std::set<std::string> keys{};
+    UncommittedAnchors anchors{};
+    size_t position_bytes = 0;
+    Deadline due{std::chrono::seconds(0)};
   };
 
   // Each returns nothing if the file or the lake has changed meanwhile. The input is then tried again.
@@ -62,6 +86,14 @@ class Ingester {
                                const Progress& progress);
   std::optional<Ledger> commit(Target target, const LinesRead& lines);
 
+  bool can_join_group(const Target& target, const ListedInput& listed, io::Input& input);
+  void add_to_group(Target target, const LinesRead& lines);
+  void commit_group();
+
+  void advance(Target& target, const LinesRead& lines);
+  runtime::Checkpoint checkpoint_for(std::vector<lake::LogChange> positions);
+  void note_seen(const Target& target, const ListedInput& listed, const io::Input& input, bool has_position,
+                 bool is_all);
   [[nodiscard]] std::vector<lake::StoredLog> candidates_among(std::vector<lake::StoredLog> logs,
                                                               const lake::Labels& labels) const;
   bool restores(const lake::StoredLog& log);
@@ -81,6 +113,8 @@ class Ingester {
   std::optional<AnchorIndex> anchors_for_files_;  // it lasts from one input to the next
   std::optional<AnchorIndex> anchors_for_growth_;
   std::map<lake::LogId, std::string> first_files_;  // for each log of this round, the first file that held it
+  Group group_;
+  std::set<std::string> dropped_;
 };
 
 }  // namespace logsmelt::sources

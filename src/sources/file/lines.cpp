@@ -102,7 +102,8 @@ LinesRead read_lines(runtime::PipelineInstance& instance, const Admission& admis
       if (options.progress) options.progress(input.stored_bytes_read());
     }
   };
-  instance.read({.bytes = bytes, .task = task, .cancel = [&] { reader.close(); }});
+  instance.read(
+      {.bytes = bytes, .task = task, .cancel = [&] { reader.close(); }, .is_partial = options.is_partial});
   if (instance.has_records()) instance.note_once(admission.note);
 
   LinesRead read{.header = reader.state().encode(),

@@ -22,6 +22,7 @@ struct LineOptions {
   std::function<bool()> should_yield{};
   Progress progress{};
   const lake::Labels* labels = nullptr;  // if null, the pipeline's
+  bool is_partial = false;               // see runtime::Read
   // These go with `checksums_from`.
   std::span<const lake::SharedLines> shared{};  // lines that get checksums, but are not parsed
   Cuts cuts{};

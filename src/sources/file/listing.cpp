@@ -81,11 +81,12 @@ class Walker {
 
 bool ListedInput::is_regular_file() const {
   std::error_code ignored;
-  return member ? member->text.has_value() : fs::is_regular_file(path, ignored);
+  return member ? member->text.has_value() : remote || fs::is_regular_file(path, ignored);
 }
 
 std::unique_ptr<io::Input> ListedInput::open() const {
   if (member && member->text) return std::make_unique<io::Input>(path, *member->text);
+  if (remote && stat) return std::make_unique<io::Input>(path, remote, *stat);
   if (open_pipe && *open_pipe) return std::move(*open_pipe);
   return std::make_unique<io::Input>(path);
 }
@@ -110,9 +111,20 @@ bool FolderFilter::excludes(const Path& path_in_folder) const {
   return name.starts_with('.') || name == "_logsmelt" || matches_any(exclude, path_in_folder);
 }
 
+bool is_object_url(std::string_view input) {
+  const std::string scheme = lower_case(input.substr(0, input.find("://")));
+  return scheme.size() < input.size() &&
+         (scheme == "s3" || scheme == "s3a" || scheme == "webhdfs" || scheme == "swebhdfs");
+}
+
+Path whole_path(const Path& path) {
+  return is_object_url(path.native()) ? path : absolute(path).lexically_normal();
+}
+
 std::vector<ListedInput> list_inputs(const std::vector<std::string>& arguments, const FolderFilter& filter) {
   Walker walker(filter);
   for (const std::string& argument : arguments) {
+    if (is_object_url(argument)) continue;
     std::error_code error;
     const std::vector<Path> paths =
         argument == "-" || fs::exists(argument, error) ? std::vector<Path>() : expand_glob(argument);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace logsmelt::sources {
 
-// A file, a pipe, or a member of an archive.
+// A file, an object, a pipe, or a member of an archive.
 struct ListedInput {
   Path path;                           // ARCHIVE/MEMBER for a member
   bool in_folder = false;              // found in a folder or an archive, so it may not be a log
@@ -28,6 +29,10 @@ struct ListedInput {
   std::optional<io::Member> member{};
   const std::vector<ListedInput>* all_members = nullptr;    // of the same archive, while this one is read
   std::shared_ptr<std::unique_ptr<io::Input>> open_pipe{};  // open() takes it
+
+  // For an object, whose path is its URL.
+  std::shared_ptr<io::RemoteFile> remote{};
+  std::function<std::vector<ListedInput>()> list_beside{};  // the objects in the same folder
 
   // The file on disk: the input itself, or its archive.
   [[nodiscard]] const Path& file() const { return member ? archive : path; }
@@ -48,8 +53,14 @@ struct FolderFilter {
   [[nodiscard]] bool excludes(const Path& path_in_folder) const;
 };
 
-// Expands folders recursively, and globs that the shell did not expand. Rotated logs come oldest first.
-// Hidden files and lakes are skipped. No file is opened, so an archive is still one input.
+// Whether it begins with the scheme of a bucket or of HDFS.
+bool is_object_url(std::string_view input);
+// The absolute and normal form of a path. An object's URL stays as it is.
+Path whole_path(const Path& path);
+
+// Leaves out objects' URLs. Expands folders recursively, and globs that the shell did not expand. Rotated
+// logs come oldest first. Hidden files and lakes are skipped. No file is opened, so an archive is still one
+// input.
 std::vector<ListedInput> list_inputs(const std::vector<std::string>& arguments, const FolderFilter& filter);
 
 }  // namespace logsmelt::sources

@@ -40,7 +40,7 @@ std::string name_before_rotation(const Path& path) {
 }
 
 std::optional<std::string> path_part(const ListedInput& input, int number) {
-  const Path whole = absolute(input.label_path.empty() ? input.path : input.label_path).lexically_normal();
+  const Path whole = whole_path(input.label_path.empty() ? input.path : input.label_path);
   if (number == -1) return name_before_rotation(whole);
   const Path path = number > 0 ? input.path_below_base.parent_path() : whole.relative_path();
   const std::vector<Path> parts(path.begin(), path.end());

@@ -16,10 +16,6 @@ std::string version_of(const io::FileStat& stat) {
   return fmt::format("{}@{}", stat.size, stat.modified);
 }
 
-Path absolute_path(const Path& path) {
-  return absolute(path).lexically_normal();
-}
-
 bool may_rotate(const ListedInput& input) {
   return !input.in_folder && !input.is_implied && input.path != "-" &&
          !input.path.string().starts_with("/dev/") &&
@@ -34,7 +30,7 @@ std::optional<lake::LogId> SeenFiles::unchanged(const ListedInput& input, const 
   if (!seen || seen->version != version_of(*input.stat)) return std::nullopt;
   // A rename changes ctime. If there was no rename, the file may have been rewritten and its mtime reset.
   if (seen->changed == input.stat->changed) return seen->log;
-  if (seen->path == absolute_path(input.path)) return std::nullopt;
+  if (input.remote || seen->path == whole_path(input.path)) return std::nullopt;
   note(input.path, *input.stat, labels, seen->log, true);
   return seen->log;
 }
@@ -54,7 +50,7 @@ void SeenFiles::note(const Path& path, const io::FileStat& stat, const lake::Lab
                      bool is_all) {
   add({.labels = labels,
        .identity = stat.identity,
-       .path = absolute_path(path),
+       .path = whole_path(path),
        .version = is_all ? version_of(stat) : "",
        .changed = stat.changed,
        .log = log});
@@ -64,7 +60,7 @@ void SeenFiles::note_member(const ListedInput& member, const lake::Labels& label
   if (!member.member || !member.stat || member.stat->kind != io::FileStat::Kind::file) return;
   add({.labels = labels,
        .identity = member.stat->identity + "/" + member.member->path.string(),
-       .path = absolute_path(member.path),
+       .path = whole_path(member.path),
        .version = "",
        .log = log});
 }
@@ -76,7 +72,7 @@ lake::SeenFile SeenFiles::archive_entry(const ListedInput& archive, const io::Fi
       fmt::format("{}\n{}\n{}", settings, archive.path_in_folder.string(), archive.path_below_base.string());
   return {.labels = labels_,
           .identity = stat.identity,
-          .path = absolute_path(archive.path),
+          .path = whole_path(archive.path),
           .version = fmt::format("{} {:08x} {}", version_of(stat), checksum(reading),
                                  state == ArchiveState::stored ? "stored" : "no logs"),
           .changed = stat.changed,
@@ -100,7 +96,7 @@ std::vector<ListedInput> SeenFiles::with_rotations(const std::vector<ListedInput
   std::vector<Path> named;
   std::set<std::string> listed;
   for (const ListedInput& input : inputs) {
-    if (may_rotate(input)) named.push_back(absolute_path(input.path));
+    if (may_rotate(input)) named.push_back(whole_path(input.path));
     if (input.stat) listed.insert(input.stat->identity);
   }
   const std::vector<int64_t> since = logs_.first_named(labels_, named, io::FileStat::clock());

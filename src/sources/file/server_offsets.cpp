@@ -15,6 +15,7 @@ using engine::error_log::offsets_in;
 using engine::error_log::SeenOffset;
 
 std::vector<ListedInput> files_beside(const ListedInput& input) {
+  if (input.list_beside) return input.list_beside();
   std::vector<ListedInput> files;
   if (input.all_members != nullptr) {
     for (const ListedInput& member : *input.all_members) {

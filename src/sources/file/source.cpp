@@ -37,10 +37,12 @@ uint64_t total_size(std::span<const ListedInput> inputs) {
 void refuse_url(const std::string& input) {
   static const RE2 kUrl("([A-Za-z][A-Za-z0-9+.-]*://).*", RE2::Latin1);
   std::string scheme;
-  if (!RE2::FullMatch(input, kUrl, &scheme) || io::FileStat::of(input)) return;
+  if (!RE2::FullMatch(input, kUrl, &scheme) || is_object_url(input) || io::FileStat::of(input)) return;
   throw usage_error(fmt::format("this command cannot read {} inputs", scheme))
       .hint(
-          "give files, folders or - for standard input; `logsmelt ingest` also reads kafka://BROKERS/TOPIC");
+          "give files, folders, - for standard input, s3://BUCKET/PREFIX (with --endpoint for OSS, COS or "
+          "MinIO), or\n"
+          "webhdfs://HOST:9870/PATH; `logsmelt ingest` also reads kafka://BROKERS/TOPIC");
 }
 
 class FileSource final : public runtime::Source {
@@ -67,7 +69,7 @@ class FileSource final : public runtime::Source {
 
   State read(runtime::PipelineInstance& instance) override {
     if (run_.lake == nullptr) {
-      read_all({.read = std::bind_front(&FileSource::read_whole, this, std::ref(instance))});
+      read_all({.read = std::bind_front(read_whole, std::cref(run_), std::ref(instance))});
     } else {
       read_what_is_new(instance, *run_.lake);
     }
@@ -87,19 +89,6 @@ class FileSource final : public runtime::Source {
     read_each(inputs_, filter_, handlers);
   }
 
-  InputReport read_whole(runtime::PipelineInstance& instance, const ListedInput& listed,
-                         const Progress& progress) const {
-    const AdmissionRules rules{.keep_going = run_.options.keep_going,
-                               .waits_for_pipe = run_.options.waits_for_pipe};
-    const Admission admission = with_input_errors([&] { return admit(listed, instance.pipeline(), rules); });
-    if (!admission.input) return {.status = InputReport::Status::passed_over, .note = admission.why_not};
-    const auto labels = labels_for(listed, instance.pipeline().labels);
-    if (!labels) throw InputError(labels.error());
-    read_lines(instance, admission, {.progress = progress, .labels = &*labels});
-    return {.format = admission.format_name(instance.pipeline()),
-            .ledger = instance.commit({.source = admission.input->name()}).value_or(Ledger())};
-  }
-
   void read_what_is_new(runtime::PipelineInstance& instance, lake::Lake& lake) {
     const bool has_new_settings = !runtime::has_parsed_like(lake, instance.pipeline());
     const auto lock = run_.options.redo && !run_.options.dry_run ? lake.lock_maintenance() : nullptr;
@@ -114,10 +103,7 @@ class FileSource final : public runtime::Source {
                           const Progress& progress) { return ingester.store(input, progress).report; },
               .unpacked = std::bind_front(&Ingester::note_archive, &ingester)});
     ingester.finish();
-    if (has_new_settings && run_.report.count(InputReport::Status::already_stored) > 0) {
-      run_.reporter.note(
-          "these settings are new to the lake, and stored lines stay as they are; --redo reads them again");
-    }
+    if (has_new_settings) note_new_settings(run_, instance);
   }
 
   runtime::Run& run_;
@@ -126,6 +112,25 @@ class FileSource final : public runtime::Source {
 };
 
 }  // namespace
+
+InputReport read_whole(const runtime::Run& run, runtime::PipelineInstance& instance,
+                       const ListedInput& listed, const Progress& progress) {
+  const AdmissionRules rules{.keep_going = run.options.keep_going,
+                             .waits_for_pipe = run.options.waits_for_pipe};
+  const Admission admission = with_input_errors([&] { return admit(listed, instance.pipeline(), rules); });
+  if (!admission.input) return {.status = InputReport::Status::passed_over, .note = admission.why_not};
+  const auto labels = labels_for(listed, instance.pipeline().labels);
+  if (!labels) throw InputError(labels.error());
+  read_lines(instance, admission, {.progress = progress, .labels = &*labels});
+  return {.format = admission.format_name(instance.pipeline()),
+          .ledger = instance.commit({.source = admission.input->name()}).value_or(Ledger())};
+}
+
+void note_new_settings(const runtime::Run& run, runtime::PipelineInstance& instance) {
+  if (run.report.count(InputReport::Status::already_stored) == 0) return;
+  instance.note_once(
+      "these settings are new to the lake, and stored lines stay as they are; --redo reads them again");
+}
 
 std::unique_ptr<runtime::Source> open_files(runtime::Run& run) {
   std::ranges::for_each(run.options.inputs, refuse_url);
