@@ -41,6 +41,7 @@ NOT_RUN = {
     ("docs/guides/many-servers.md", "[OUTPUT]"): "It needs Fluent Bit",
     ("docs/guides/many-servers.md", "output {"): "It needs Logstash",
     ("docs/guides/many-servers.md", "exporters:"): "It needs the OpenTelemetry Collector",
+    ("docs/guides/cdn-bucket.md", "logsmelt ingest"): "It needs a cloud",
     ("docs/guides/maxcompute.md", "add jar"): "It needs the MaxCompute service",
     ("docs/reference/airline-preset.md", "0 NULL"): "A sketch of a layout",
     ("docs/guides/shared-lake.md", "logsmelt publish"): "It needs a cloud's bucket, or a cluster",

@@ -22,6 +22,7 @@ class Driver:
     table, column = "hits", "path"
     is_stream = True
     stdin = None
+    fixtures = ()  # further arguments of its constructor
     many, padding = 60_000, 200  # enough input for several workers
 
     def __init__(self, logsmelt, kafka):
@@ -93,6 +94,25 @@ class FollowedFiles(Files):
             return self.logsmelt.count() >= self.fed
 
         eventually(is_complete)
+
+
+class Objects(Driver):
+    """Each feed is two objects. Small ones share a commit."""
+
+    folder = "bucket"
+    is_stream = False
+    fixtures = ("bucket",)
+
+    def __init__(self, logsmelt, kafka, bucket):
+        super().__init__(logsmelt, kafka)
+        self.bucket = bucket
+
+    def add(self, numbers, padding):
+        for part in (numbers[:1], numbers[1:]):
+            self.bucket.put(f"{part[0]}.log", "".join(log_lines(part, padding)))
+
+    def command(self):
+        return ["ingest", self.bucket.url]
 
 
 class Topics(Driver):
@@ -228,4 +248,4 @@ class Rejects(Driver):
         return ["replay", "--log-format", "odd $msec $remote_addr $uri"]
 
 
-DRIVERS = [Files, FollowedFiles, Topics, Uploads, SentLines, Syslog, Pipe, Rejects]
+DRIVERS = [Files, FollowedFiles, Objects, Topics, Uploads, SentLines, Syslog, Pipe, Rejects]
