@@ -12,6 +12,7 @@ from kafka_broker import KafkaBroker
 from mariadb_server import PASSWORD, MariaDb
 from minio_server import Bucket, MinioServer
 from support import PATIENCE, ROOT, eventually
+from webhooks import Receiver
 
 
 class Logsmelt:
@@ -135,6 +136,14 @@ def bucket(logsmelt, minio_server):
     minio_server.start()
     logsmelt.env |= minio_server.env
     return Bucket(minio_server)
+
+
+@pytest.fixture
+def webhooks(logsmelt):
+    """A receiver for every service. logsmelt's environment has its URLs and secrets."""
+    with Receiver() as receiver:
+        logsmelt.env |= receiver.env
+        yield receiver
 
 
 @pytest.fixture

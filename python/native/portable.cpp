@@ -56,7 +56,8 @@ std::string logging_directives(const engine::parse::NginxConf& conf) {
 }  // namespace
 
 Portable Portable::of(config::Setting settings) {
-  remove_members(&settings, {"run", "test", "rules", "collect", "kafka", "sink", "monitor", "detect"});
+  remove_members(&settings, {"run", "test", "rules", "collect", "kafka", "sink", "monitor", "detect", "alert",
+                             "webhook"});
   remove_members(member(&settings, "mask"), {"key_file"});
   inline_addresses(member(&settings, "lists"));
   config::Setting* input = member(&settings, "input");

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "alerts/trial.h"
+#include "alerts/webhook/client.h"
+#include "alerts/wording.h"
 #include "cli/console.h"
 #include "cli/pipeline_options.h"
 #include "cli/run_options.h"
@@ -31,6 +34,36 @@ void test_run(const Arguments& arguments, const runtime::Config& config) {
   if (needs_sink && outputs::compile_routes(config).empty()) throw runtime::no_sink_error(config);
 }
 
+void test_alerts(const Arguments& arguments, const runtime::Config& config,
+                 const alerts::AlertSettings& settings) {
+  if (arguments.has("--send-test") && settings.webhooks.empty()) {
+    throw usage_error("there is no webhook to send a test to").hint("add a section [webhook.NAME]");
+  }
+  for (const alerts::Webhook& webhook : settings.webhooks) std::ignore = webhook.credentials();
+  std::ranges::for_each(alerts::try_alerts(settings.alerts, config, arguments.find("--lake")), print_note);
+}
+
+// Tries every webhook, and returns the exit code.
+int send_tests(const alerts::AlertSettings& settings) {
+  int code = 0;
+  for (const alerts::Webhook& webhook : settings.webhooks) {
+    try {
+      alerts::WebhookClient(webhook).deliver(alerts::test_message(webhook, settings.alerts));
+      File::standard_output().write(fmt::format("{:<8} a test to {}\n", "sent", printable(webhook.name)));
+    } catch (const Error& error) {
+      print_error(error);
+      code = 1;
+    }
+  }
+  return code;
+}
+
+std::string describe_alert(const alerts::Alert& alert) {
+  return fmt::format("{} ({}{}) {}", alert.name, alert.condition_name(),
+                     alert.by.empty() ? "" : " by " + join(alert.by, ", "),
+                     alert.notify.empty() ? "only on the dashboard" : "to " + join(alert.notify, ", "));
+}
+
 int run_check(const Arguments& given) {
   Arguments arguments = given;
   if (arguments.has("FILE")) arguments.set("--config", arguments.all("FILE"));
@@ -44,6 +77,8 @@ int run_check(const Arguments& given) {
     pipeline.mask.key = engine::mask::MaskKey::find(pipeline.mask.key_file).value_or(pipeline.mask.key);
   }
   test_run(arguments, config);
+  const auto alert_settings = alerts::AlertSettings::compile(config.settings);
+  test_alerts(arguments, config, alert_settings);
   const runtime::CaseResults results = runtime::run_cases(config.settings, pipeline);
   for (const Error& error : results.failures) print_error(error);
   if (!results.failures.empty()) {
@@ -86,9 +121,10 @@ int run_check(const Arguments& given) {
     for (const detect::Flow& flow : config.detection->scoring.flows) flows.push_back(flow.name);
     line("flows", join(flows, ", "));
   }
+  for (const alerts::Alert& alert : alert_settings.alerts) line("alert", describe_alert(alert));
   if (results.cases > 0) line("tests", fmt::format("all {} pass", results.cases));
   File::standard_output().write(text);
-  return 0;
+  return arguments.has("--send-test") ? send_tests(alert_settings) : 0;
 }
 
 }  // namespace
@@ -99,7 +135,11 @@ Command check_command() {
           .examples = "logsmelt check --config site.toml",
           .options = with_pipeline_options(with_sink_options(
               {{.name = "FILE", .value = "FILE", .help = "The same as --config"},
-               {.name = "--collect", .value = "", .help = "Check it for `serve --collect`"}})),
+               {.name = "--collect", .value = "", .help = "Check it for `serve --collect`"},
+               {.name = "--send-test", .value = "", .help = "Post a test message to every [webhook.NAME]"},
+               {.name = "--lake",
+                .value = "DIR",
+                .help = "Try the alerts' queries on this lake. Default: on empty tables"}})),
           .run = run_check};
 }
 

@@ -113,7 +113,7 @@ int run_erase(const Arguments& arguments) {
   if (!found.rows.empty()) {
     print_warning(
         "copies outside the lake are not erased: the source logs, backups, a collector's spool, and what was "
-        "sent to sinks or Redis");
+        "sent to sinks, webhooks or Redis");
   }
   return 0;
 }

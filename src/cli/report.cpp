@@ -7,11 +7,13 @@
 
 #include "cli/console.h"
 #include "cli/lake_options.h"
+#include "cli/report_message.h"
 #include "cli/report_output.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "query/comparison.h"
 #include "query/views.h"
+#include "render/changes.h"
 #include "server/page.h"
 
 namespace logsmelt::cli {
@@ -163,8 +165,33 @@ void explain_empty_result(const lake::Snapshot& snapshot, const std::string& tab
                                         format_day(*days.begin()), format_day(*days.rbegin())));
 }
 
+int send_report(const Arguments& arguments) {
+  for (const char* flag : {"--html", "--format"}) {
+    if (arguments.has(flag)) throw usage_error(fmt::format("{} cannot be used with --send", flag));
+  }
+  const auto name = arguments.find("NAME");
+  if (!name) throw usage_error("--send needs the name of a report").hint("`logsmelt report` lists them");
+  query::Report report = report_named(*name, arguments);
+  lake::Lake lake = lake::Lake::open(lake_from(arguments));
+  const query::ReportRequest request = request_from(arguments, lake.zone());
+  if (report.period(request) != "all") report.ranked = false;
+  auto owned = std::make_unique<ReportMessage>(report, arguments);
+  ReportMessage& message = *owned;
+  std::unique_ptr<render::ResultWriter> writer = std::move(owned);
+  if (request.compares()) writer = render::with_changes_beside(std::move(writer));
+  {
+    // The snapshot ends before the post, so that a slow receiver does not keep merges waiting.
+    const lake::Snapshot snapshot = snapshot_from(lake, arguments);
+    query::Session session(snapshot, session_options_from(arguments));
+    session.select(session.report_sql(report, request), *writer);
+  }
+  return message.send(report, request);
+}
+
 int run_report(const Arguments& arguments) {
   const auto name = arguments.find("NAME");
+  if (arguments.has("--send")) return send_report(arguments);
+  if (arguments.has("--config")) throw usage_error("--config goes with --send");
   if (arguments.has("--html")) return write_page(arguments);
   if (!name) {
     list_reports(format_from(arguments));
@@ -218,6 +245,12 @@ Command report_command() {
        .value = "FILE",
        .help =
            "Write the report as a standalone HTML page. Without a report name, write the whole dashboard"});
+  options.push_back(
+      {.name = "--send",
+       .value = "WEBHOOK",
+       .help = "Post the report to this webhook of --config, instead of printing it. Repeatable"});
+  options.push_back(
+      {.name = "--config", .value = "FILE", .help = "A pipeline file, for its [webhook.NAME] sections"});
   return {.name = "report",
           .summary = "Print a named report, or your own .sql file, from the lake. Without a name, list them",
           .examples =
@@ -228,6 +261,7 @@ Command report_command() {
               "logsmelt report retention --period week --by app,channel\n"
               "logsmelt report events --by param.plan --sum amount --period week\n"
               "logsmelt report funnel --steps view_item,add_to_cart,pay --window 1h\n"
+              "logsmelt report overview --day yesterday --compare --send ops --config site.toml\n"
               "logsmelt report --html march.html --from 2025-03-01 --to 2025-03-31",
           .options = with_query_options(with_visit_options(std::move(options))),
           .run = run_report};

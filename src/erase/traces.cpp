@@ -8,6 +8,7 @@
 #include <ranges>
 #include <set>
 
+#include "alerts/state/store.h"
 #include "lake/disk.h"
 #include "query/views.h"
 
@@ -83,6 +84,10 @@ void erase_everywhere(lake::Lake& lake, const Found& found, lake::WriterLimits l
     const bool is_stopped = flock(File(status, O_RDONLY).descriptor(), LOCK_SH | LOCK_NB) == 0;
     if (is_stopped) lake::disk::remove(status);
   }
+  alerts::StateStore::erase(lake.root(), [&](std::string_view text) {
+    return found.person.find(text).transform(
+        [](Mentions::Place place) { return std::pair(place.begin, place.end - place.begin); });
+  });
   // Deleted settings stay in the free space of the file until it is rewritten.
   lake::Sqlite(lake::catalog_path(lake.root()), false).execute("VACUUM");
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "alerts/observer.h"
 #include "outputs/kafka/output.h"
 #include "outputs/lake/output.h"
 
@@ -11,6 +12,7 @@ namespace logsmelt::outputs {
 inline constexpr std::array kKinds{
     kLakeOutput,
     kKafkaOutput,
+    alerts::kAlerts,
 };
 
 }  // namespace logsmelt::outputs

@@ -12,8 +12,8 @@ namespace logsmelt::runtime {
 
 ConfigLoader::ConfigLoader(std::function<config::Setting()> read, std::optional<Path> file,
                            Components components, Reporter& reporter)
-    : read_(std::move(read)), components_(components), reporter_(reporter) {
-  if (file) files_[*file];
+    : read_(std::move(read)), file_(std::move(file)), components_(components), reporter_(reporter) {
+  if (file_) files_[*file_];
 }
 
 void ConfigLoader::note_file_stats() {

@@ -28,12 +28,14 @@ class ConfigLoader {
   // Waits briefly, and returns false if a file is still being written. This matters because a partly written
   // pipeline file may be valid.
   bool wait_until_saved();
+  [[nodiscard]] const std::optional<Path>& file() const { return file_; }
 
  private:
   void note_file_stats();
   [[nodiscard]] bool has_file_changed() const;
 
   std::function<config::Setting()> read_;
+  std::optional<Path> file_;
   Components components_;
   Reporter& reporter_;
   std::map<Path, std::optional<io::FileStat>> files_;

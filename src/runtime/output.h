@@ -13,6 +13,7 @@
 namespace logsmelt::runtime {
 
 struct Run;
+class Observer;
 class Source;
 
 // One worker's end of an output. Only that worker calls it.
@@ -73,6 +74,9 @@ struct OutputKind {
   std::vector<std::string> (*sinks)(const Config& config, const Run& run, const Source& source) = nullptr;
   // Not called if `sinks` gave none. Returns null if there is nothing to do.
   std::unique_ptr<Output> (*open)(const OutputContext& context) = nullptr;
+  // In place of `open`, for a kind that takes no rows. It is called once, if the run has a pipeline file, and
+  // may return null.
+  std::unique_ptr<Observer> (*observe)(Run& run, const Path& pipeline_file) = nullptr;
   ComponentSection section{};
 };
 

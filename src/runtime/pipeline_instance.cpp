@@ -12,6 +12,7 @@ PipelineInstance::PipelineInstance(Run& run, std::shared_ptr<const Config> confi
       outputs_(parts.workers.outputs),
       monitor_(std::move(parts.monitor)),
       is_stream_(parts.is_stream),
+      observers_(parts.observers),
       pool_(config_->pipeline, std::move(parts.workers)) {}
 
 void PipelineInstance::read(const Read& read) {
@@ -73,6 +74,7 @@ void PipelineInstance::record(Transaction& transaction) {
   run_.report.ledger += transaction.metrics.ledger;
   if (monitor_) monitor_->add(transaction.metrics);
   if (is_stream_) run_.reporter.totals(run_.report.ledger);
+  for (const auto& observer : observers_) observer->committed(transaction.metrics);
 }
 
 Ledger PipelineInstance::rollback() {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "runtime/metrics/monitor.h"
+#include "runtime/observer.h"
 #include "runtime/source.h"
 #include "runtime/worker_pool.h"
 
@@ -17,6 +18,7 @@ class PipelineInstance {
     WorkerPool::Options workers;
     std::unique_ptr<Monitor> monitor;  // may be null
     bool is_stream = false;
+    std::span<const std::unique_ptr<Observer>> observers{};
   };
 
   PipelineInstance(Run& run, std::shared_ptr<const Config> config, Parts parts);
@@ -56,6 +58,7 @@ class PipelineInstance {
   std::vector<Output*> outputs_;
   std::unique_ptr<Monitor> monitor_;
   bool is_stream_;
+  std::span<const std::unique_ptr<Observer>> observers_;
   WorkerPool pool_;
   Uncommitted uncommitted_;
 };

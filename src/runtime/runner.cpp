@@ -42,10 +42,24 @@ Zone zone_of_days(const Run& run, const Config& config) {
   return config.run.zone ? *config.run.zone : Zone::of_machine();
 }
 
+std::vector<std::unique_ptr<Observer>> observers_for(Run& run, const Runner::Options& options) {
+  std::vector<std::unique_ptr<Observer>> observers;
+  const std::optional<Path> file = options.loader != nullptr ? options.loader->file() : std::nullopt;
+  for (const OutputKind& kind : options.outputs) {
+    if (kind.observe == nullptr || !file) continue;
+    if (auto observer = kind.observe(run, *file)) observers.push_back(std::move(observer));
+  }
+  return observers;
+}
+
 }  // namespace
 
 Runner::Runner(Run& run, Source& source, std::shared_ptr<const Config> config, Options options)
-    : run_(run), source_(source), options_(std::move(options)), plan_(plan_for(std::move(config))) {
+    : run_(run),
+      source_(source),
+      options_(std::move(options)),
+      observers_(observers_for(run, options_)),
+      plan_(plan_for(std::move(config))) {
   run_.metrics.add(Ledger());  // so the counters exist before the first batch
 }
 
@@ -63,6 +77,7 @@ Plan Runner::plan_for(std::shared_ptr<const Config> config) const {
     throw usage_error("--redo replaces rows in a lake, and this run has none");
   }
   source_.validate(plan);
+  for (const auto& observer : observers_) observer->validate(*plan.config);
   const bool needs_sink = !plan.config->run.lake || asked.sinks == RunOptions::Sinks::required;
   if (needs_sink && plan.sinks.empty() && !asked.dry_run && options_.output == nullptr) {
     throw no_sink_error(*plan.config);
@@ -84,7 +99,11 @@ bool Runner::detects_live(const Config& config) const {
 }
 
 Budget Runner::budget_for(const Plan& plan) const {
-  const RunSettings& settings = plan.config->run;
+  RunSettings settings = plan.config->run;
+  for (const auto& observer : observers_) {
+    const uint64_t memory = Budget::of(settings).memory;
+    settings.memory = memory - std::min(memory, observer->memory(*plan.config));
+  }
   const bool merges_meanwhile = run_.follows() && settings.merge && settings.lake;
   const bool has_buffers = source_.traits().needs_memory || !plan.sinks.empty();
   return Budget::of(settings,
@@ -98,6 +117,7 @@ std::unique_ptr<PipelineInstance> Runner::open(const Plan& plan) {
                                 .workers = {.size = budget.workers, .engine = options_.engine, .outputs = {}},
                                 .monitor = nullptr,
                                 .is_stream = source_.traits().is_stream};
+  parts.observers = observers_;
   parts.workers.engine.memory = budget.engine_memory();
   if (config.pipeline.error_table) parts.workers.engine.zone = zone_of_days(run_, config);
   if (options_.output != nullptr) {
@@ -110,6 +130,7 @@ std::unique_ptr<PipelineInstance> Runner::open(const Plan& plan) {
   const OutputContext context{
       .run = run_, .config = config, .budget = budget, .source = source_, .added_sinks = added};
   for (const OutputKind& kind : options_.outputs) {
+    if (kind.open == nullptr) continue;
     if (kind.sinks != nullptr && (plan.sinks.empty() || kind.sinks(config, run_, source_).empty())) continue;
     if (auto output = kind.open(context)) {
       parts.workers.outputs.push_back(output.get());
@@ -160,6 +181,7 @@ void Runner::reload() {
     instance_ = open(plan);
     source_.use(plan);
     use(std::move(plan));
+    for (const auto& observer : observers_) observer->use(plan_.config);
     run_.reporter.note("reloaded the pipeline");
   } catch (const Error& error) {
     run_.reporter.failed(error);
@@ -187,6 +209,7 @@ void Runner::sleep_until(std::chrono::steady_clock::time_point time) const {
 void Runner::run() {
   using std::chrono::steady_clock;
   source_.use(plan_);
+  for (const auto& observer : observers_) observer->use(plan_.config);
   std::optional<StreamStatusWriter> status = open_status(run_, *plan_.config);
   const auto end_round = [&](std::string_view error) {
     if (!status) return;
@@ -195,15 +218,18 @@ void Runner::run() {
   };
   for (auto state = Source::State::more; state != Source::State::ended;) {
     const auto began = steady_clock::now();
+    const Millis began_at = now();
     try {
       state = run_round();
       end_round("");
+      for (const auto& observer : observers_) observer->end_round(began_at, state);
       // A line that just missed this round must also be stored within the interval.
       const std::chrono::milliseconds interval(plan_.config->run.interval);
       if (state == Source::State::idle) sleep_until(began + (interval * 3 / 4));
     } catch (const Error& error) {
       instance_ = nullptr;
       end_round(error.what());
+      for (const auto& observer : observers_) observer->end_round(began_at, std::nullopt);
       if (source_.recover(error)) {
         sleep_until(steady_clock::now() + std::chrono::seconds(1));
         continue;
@@ -220,6 +246,7 @@ void Runner::run() {
   instance_ = nullptr;
   source_.finish();
   detector_ = nullptr;
+  for (const auto& observer : observers_) observer->finish();
 }
 
 Error no_sink_error(const Config& config) {

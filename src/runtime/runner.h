@@ -46,6 +46,7 @@ class Runner {
   Run& run_;
   Source& source_;
   Options options_;
+  std::vector<std::unique_ptr<Observer>> observers_;
   Plan plan_;
   bool is_reload_asked_ = false;
   std::unique_ptr<detect::LiveDetector> detector_;  // it keeps its bans across reloads

@@ -10,6 +10,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "core/unicode.h"
+#include "server/alerts.h"
 #include "server/blocklist.h"
 #include "server/embedded.h"
 #include "server/streams.h"
@@ -151,6 +152,7 @@ Dashboard::Dashboard(const DashboardSettings& settings, net::Metrics& metrics, S
 std::optional<net::HttpResponse> Dashboard::status(const net::HttpRequest& request) {
   if (request.method != "GET" && request.method != "HEAD") return std::nullopt;
   if (request.path == "/api/streams") return net::HttpResponse{.body = describe_streams(settings_.lake)};
+  if (request.path == "/api/alerts") return net::HttpResponse{.body = describe_alerts(settings_.lake)};
   if (request.path != "/api/sql/status") return std::nullopt;
   std::string id;
   for (const auto& [name, value] : request.parameters()) {

@@ -22,6 +22,7 @@ CRAWLER_RANGES = """
     done"""
 # What a page takes its reader to have already.
 GIVEN = {
+    "docs/guides/alerts.md": WEB_LAKE,
     "docs/guides/app-logs.md": FLUME,
     "docs/guides/block-crawlers.md": CRAWLER_RANGES,
     "docs/guides/dashboard.md": WEB_LAKE,
@@ -62,9 +63,11 @@ def write_logs_in_other_formats():
 
 
 @pytest.mark.parametrize("page", pages_of("docs"))
-def test_a_page_can_be_followed(logsmelt, page):
+def test_a_page_can_be_followed(logsmelt, webhooks, page):
     reader = TranscriptReader(logsmelt)
     logsmelt.env["KAFKA_PASSWORD"] = "made-up-password"
+    names = {"OPS_WEBHOOK": "SLACK_URL", "DING_WEBHOOK": "DINGTALK_URL", "DING_SECRET": "DINGTALK_SECRET"}
+    logsmelt.env |= {name: webhooks.env[variable] for name, variable in names.items()}
     cities = mmdb({"0.0.0.0/1": {"country_code": "CN", "state1": "Fujian", "city": "Fuzhou"}})
     write("vendor.mmdb.gz", gzip.compress(cities))
     write("blocking.conf", nginx_conf(f"access_log off; include {reader.root}/etc/nginx/crawlers.conf;"))
@@ -93,5 +96,5 @@ def test_the_hooks_fields_are_the_presets(logsmelt):
 def test_a_lake_has_the_layout_shown(logsmelt):
     logsmelt.ingest("-", stdin=line() + "no request\n")
     for row in example("docs/design/lake.md", "lake/hits").text.splitlines():
-        if not re.search("summaries|erased|found", row):  # which other commands make
+        if not re.search("summaries|erased|alerts|found", row):  # which other commands make
             assert list(Path().glob(re.sub(r"NAME|(?<==)\d+", "*", row.split()[0]))), row

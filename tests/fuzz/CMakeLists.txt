@@ -1,7 +1,7 @@
 # With the fuzz preset these are libFuzzer programs. Elsewhere they only run their seeds, among which is
 # every input that once found a fault.
 add_custom_target(fuzz_targets)
-foreach(name archives captures countly error_log formats geo_library guess lines masking query_text wrappers)
+foreach(name alerts archives captures countly error_log formats geo_library guess lines masking query_text wrappers)
   add_executable(fuzz_${name} ${name}.cpp)
   add_dependencies(fuzz_targets fuzz_${name})
   target_link_libraries(fuzz_${name} PRIVATE logsmelt::engine fmt::fmt)
@@ -12,6 +12,7 @@ foreach(name archives captures countly error_log formats geo_library guess lines
     add_test(NAME seeds_${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
   endif()
 endforeach()
+target_link_libraries(fuzz_alerts PRIVATE logsmelt::alerts_state logsmelt::alerts_webhook)
 target_link_libraries(fuzz_countly PRIVATE logsmelt::sources_http_countly)
 target_link_libraries(fuzz_masking PRIVATE simdjson::simdjson)
 target_link_libraries(fuzz_query_text PRIVATE logsmelt::query)

@@ -21,7 +21,18 @@ def test_every_pipeline_flag_that_changes_rows_is_an_option(logsmelt):
 
 
 def test_every_report_flag_is_an_option(logsmelt):
-    others = {"limit", "html", "lake", "format", "spider_keyword", "threads", "memory", "set"}
+    others = {
+        "limit",
+        "html",
+        "lake",
+        "format",
+        "spider_keyword",
+        "threads",
+        "memory",
+        "set",
+        "send",
+        "config",
+    }
     others |= {"visit_gap", "assets", "addresses", "page_keys", "site", "route"}  # the lake keeps these
     options = {keyword.rstrip("_") for keyword in ReportOptions.__optional_keys__}
     assert keywords_in(logsmelt.run("report", "--help").stdout) == options | others

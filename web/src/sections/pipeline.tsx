@@ -5,6 +5,7 @@ import { t } from "../text/phrases.ts";
 import { Empty } from "../ui/notices.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { type Column, extra, linked, TablePanel } from "../ui/table.tsx";
+import { Alerts } from "./alerts.tsx";
 import { Batches, FIGURES, OUTCOMES, Servers } from "./batches.tsx";
 import { type Streams, StreamsCard } from "./streams.tsx";
 import { useRoute } from "./use-route.ts";
@@ -74,6 +75,7 @@ function Live() {
 
 export const Pipeline = () => (
   <>
+    <Alerts />
     <Live />
     <TablePanel
       id="ledger"
