@@ -25,12 +25,13 @@ struct ConditionKind {
 // In the order of Alert::Condition.
 // NOLINTBEGIN(modernize-use-designated-initializers): it reads as a table
 constexpr std::array kConditions{
-    ConditionKind{"5xx", "above, min_requests, by, where, delay, for, resolve_after", 5 * kMinute, 30'000, 5},
-    ConditionKind{"p95", "above, min_requests, by, where, delay, for, resolve_after", 5 * kMinute, 30'000,
-                  1000},
-    ConditionKind{"traffic_gone", "below, min_requests, by, where, delay, for, resolve_after", 10 * kMinute,
-                  30'000},
-    ConditionKind{"source_quiet", "by, logs, where, delay, for, resolve_after", 15 * kMinute, 30'000},
+    ConditionKind{"5xx", "above, min_requests, by, table, where, delay, for, resolve_after", 5 * kMinute,
+                  30'000, 5},
+    ConditionKind{"p95", "above, min_requests, by, table, where, delay, for, resolve_after", 5 * kMinute,
+                  30'000, 1000},
+    ConditionKind{"traffic_gone", "below, min_requests, by, table, where, delay, for, resolve_after",
+                  10 * kMinute, 30'000},
+    ConditionKind{"source_quiet", "by, logs, table, where, delay, for, resolve_after", 15 * kMinute, 30'000},
     ConditionKind{"rejects", "above, min_requests, by, logs, for, resolve_after", 15 * kMinute, 30'000, 5},
     ConditionKind{"new_crawler", "where", 30 * kMillisPerDay, 5 * kMinute},
     ConditionKind{"new_crash", "where", 30 * kMillisPerDay, 5 * kMinute},
@@ -98,8 +99,10 @@ void read_times(const config::Setting& table, Alert& alert) {
 }
 
 void read_selection(const config::Setting& table, Alert& alert) {
-  for (const auto& [key, text] :
-       {std::pair{"sql", &alert.sql}, {"where", &alert.where}, {"logs", &alert.logs}}) {
+  for (const auto& [key, text] : {std::pair{"sql", &alert.sql},
+                                  {"where", &alert.where},
+                                  {"table", &alert.table},
+                                  {"logs", &alert.logs}}) {
     const config::Setting* given = table.find(key);
     if (given == nullptr) continue;
     *text = trim(given->text());
@@ -116,7 +119,7 @@ void read_selection(const config::Setting& table, Alert& alert) {
     table.find("by")->refuse("a rejected line has no columns, so `by` can be only \"log\"");
   }
   for (const std::string_view key :
-       alert.reads_ledger() ? std::vector{"where", "delay"} : std::vector{"logs"}) {
+       alert.reads_ledger() ? std::vector{"where", "table", "delay"} : std::vector{"logs"}) {
     if (const config::Setting* given = table.find(key)) {
       given->refuse(fmt::format("`{}` goes {} by = \"log\"", key,
                                 alert.reads_ledger() ? "with a column in `by`, not with" : "only with"));

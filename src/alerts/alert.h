@@ -21,6 +21,7 @@ struct Alert {
   std::string name{};
   Condition condition = Condition::sql;
   std::string sql{};
+  std::string table{};
   std::string where{};
   std::string logs{};  // a glob for the names of logs
   std::vector<std::string> by{};

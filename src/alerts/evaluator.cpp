@@ -24,7 +24,7 @@ Evaluator::Evaluator(const Path& lake, StateStore& store, AlertFile file, const 
       store_(store),
       file_(std::move(file)),
       requests_table_(config.pipeline.tables.front().table),
-      detects_(config.detection != nullptr),
+      is_detection_off_(!config.detection && !config.pipeline.forked),
       reporter_(reporter),
       queries_(lake, query_memory(config.run), std::move(should_cancel)),
       due_(std::max<size_t>(file_.settings.alerts.size(), 1)) {}
@@ -95,7 +95,8 @@ std::vector<Event> Evaluator::evaluate(const Alert& alert, AlertState& state, Mi
     const std::vector<Schema> tables = lake.catalog().schemas();
     const QueryScope scope{.tables = tables, .requests = requests_table_, .zone = lake.zone(), .end = end};
     // Detection makes its table when it first has something to score.
-    const bool awaits_table = alert.condition == Alert::Condition::new_crawler && detects_ &&
+    const bool awaits_table = alert.condition == Alert::Condition::new_crawler && !is_detection_off_ &&
+                              std::ranges::contains(tables, "hits", &Schema::table) &&
                               !std::ranges::contains(tables, table_of(alert, scope), &Schema::table);
     const std::vector<ResultRow> rows =
         awaits_table ? std::vector<ResultRow>()

@@ -40,7 +40,7 @@ class Evaluator {
   StateStore& store_;
   AlertFile file_;
   std::string requests_table_;
-  bool detects_;
+  bool is_detection_off_;  // in a pipeline for access logs
   runtime::Reporter& reporter_;
   QueryRunner queries_;
   std::vector<Clock::time_point> due_;  // for each alert. A file with none has one, to be applied

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/text.h"
 #include "query/sql_text.h"
@@ -37,10 +38,12 @@ const Schema& required_table(const Alert& alert, const QueryScope& scope) {
   const std::string name = table_of(alert, scope);
   const auto found = std::ranges::find(scope.tables, name, &Schema::table);
   if (found != scope.tables.end()) return *found;
-  throw failure(fmt::format("the lake has no table `{}`", name))
-      .hint(alert.condition == Alert::Condition::new_crash
-                ? "crashes come from the app preset"
-                : "crawler detection makes it, and is off in this pipeline");
+  const std::vector<std::string> names(std::from_range, scope.tables | std::views::transform(&Schema::table));
+  std::string hint = suggest(name, names);
+  if (alert.condition == Alert::Condition::new_crash) hint = "it comes from --collect or --preset app";
+  if (alert.condition == Alert::Condition::new_crawler)
+    hint = "crawler detection makes it, and is off in this pipeline";
+  throw failure(fmt::format("the lake has no table `{}`", name)).hint(hint);
 }
 
 void require_column(const Schema& table, std::string_view column) {
@@ -139,7 +142,10 @@ std::string newcomers_sql(const Alert& alert, const AlertState& state, const Que
 
 std::string table_of(const Alert& alert, const QueryScope& scope) {
   if (alert.condition == Alert::Condition::new_crawler) return "verdicts";
-  return alert.condition == Alert::Condition::new_crash ? "apperrorlogs" : scope.requests;
+  if (alert.condition == Alert::Condition::new_crash) return "apperrorlogs";
+  if (!alert.table.empty()) return alert.table;
+  // Two runs with different presets may share the alert, so the lake decides.
+  return std::ranges::contains(scope.tables, "hits", &Schema::table) ? "hits" : scope.requests;
 }
 
 std::string alert_sql(const Alert& alert, const AlertState& state, const QueryScope& scope) {

@@ -84,6 +84,7 @@ std::vector<Reading> read_own_query(const Alert& alert, const std::vector<Result
   const auto is_key = [&](const std::string& name) { return std::ranges::contains(alert.by, name); };
   std::vector<Reading> readings;
   std::map<std::string, size_t> places;
+  std::map<std::string, size_t> counts;
   for (const std::string& column : alert.by) {
     const auto is_named = [&](const auto& cell) { return lower_case(cell.first) == column; };
     if (rows.empty() || std::ranges::any_of(rows.front(), is_named)) continue;
@@ -93,9 +94,18 @@ std::vector<Reading> read_own_query(const Alert& alert, const std::vector<Result
     const std::string key = cells_text(row, is_key);
     const auto [place, is_new] = places.try_emplace(key, readings.size());
     if (is_new) readings.push_back({.item = {.key = key}, .holds = true});
+    ++counts[key];
     Text& text = readings[place->second].item.text;
     text.zh = text.en =
         shortened(text.en + (is_new ? "" : "; ") + cells_text(row, std::not_fn(is_key)), kLongestText);
+  }
+  for (Reading& reading : readings) {
+    const size_t count = counts[reading.item.key];
+    if (count == 1) continue;
+    Text& text = reading.item.text;
+    const std::string number = format_count(count) + (rows.size() >= kMostGroups ? "+" : "");
+    text = {.en = fmt::format("{} rows: {}", number, text.en),
+            .zh = fmt::format("{} 行：{}", number, text.zh)};
   }
   for (auto& [key, group] : state.groups) {
     // A result that was cut does not show that a group is gone.

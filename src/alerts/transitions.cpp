@@ -66,7 +66,8 @@ void apply_reading(const Alert& alert, const Reading& reading, Group& group, Mil
 }
 
 std::string selection_of(const Alert& alert) {
-  return fmt::format("{:08x}", checksum(fmt::format("{}\n{}\n{}", alert.sql, alert.where, alert.logs)));
+  return fmt::format(
+      "{:08x}", checksum(fmt::format("{}\n{}\n{}\n{}", alert.sql, alert.table, alert.where, alert.logs)));
 }
 
 // Only then do its groups mean the same.

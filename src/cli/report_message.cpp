@@ -23,7 +23,7 @@ std::string period_text(const query::Report& report, const query::ReportRequest&
     return has_whole_days ? format_day(zone.day_of(*time - back)) : zone.format_local(*time);
   };
   const std::string from = text(range.from, 0);
-  const std::string to = text(range.until, 1);
+  const std::string to = text(range.from ? range.until.value_or(now()) : range.until, 1);
   return from == to ? from : std::string(trim(from + " – " + to));
 }
 
@@ -82,7 +82,7 @@ Json ReportMessage::rows_as_json() const {
 }
 
 int ReportMessage::send(const query::Report& report, const query::ReportRequest& request) {
-  const std::string title(trim(report.name + " " + period_text(report, request)));
+  const std::string title(trim(Path(report.name).stem().string() + " " + period_text(report, request)));
   int code = 0;
   for (alerts::WebhookClient& client : clients_) {
     const bool is_chinese = client.webhook().is_chinese;

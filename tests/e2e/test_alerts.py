@@ -133,7 +133,7 @@ def age_state(seconds):
 def test_a_follower_that_catches_up_sees_no_silence(logsmelt, webhooks):
     configure(alert(when="traffic_gone", window="1d", min_requests=1, **QUICK))
     cron(logsmelt, requests(1))
-    logsmelt.run("remove", "a.log", "--yes")
+    logsmelt.run("remove", "a.log")
     backlog = requests(1, ago=200_000)
     write("a.log", "".join(backlog.replace("GET /", f"GET /{n}") for n in range(30_000)) + requests(1))
     with logsmelt.following("a.log", "--config", "site.toml", "--no-detect"):
@@ -226,8 +226,9 @@ def test_own_sql_has_a_group_for_each_row_up_to_a_bound(logsmelt, webhooks):
         ({"when": "p95", "above": 500}, "takes a time from 1ms to 1m"),
         ({"when": "new_crash", "by": "host"}, "unknown key `by` in a `new_crash` alert"),
         ({"when": "5xx", "notify": "plian"}, "did you mean `plain`?"),
-        ({"when": "5xx", "by": "hots"}, "did you mean `host`?"),
+        ({"when": "5xx", "by": "hosts"}, "did you mean `host`?"),
         ({"when": "5xx", "where": "stats = 1"}, '"stats" not found'),
+        ({"when": "traffic_gone", "table": "hit"}, "did you mean `hits`?"),
         ({"when": "new_crash"}, "no table `apperrorlogs`"),
         ({"sql": "SELECT 1 AS n", "by": "host"}, '"host" not found'),
         ({"sql": "SELECT 1 FORM hits"}, "syntax error"),
@@ -313,6 +314,7 @@ def test_erase_reaches_the_alerts(logsmelt, webhooks):
     ] == []
     cron(logsmelt)
     assert webhooks.events() == [("firing", "5xx", ["***", "203.0.113.10"]), ("firing", "sql", [None])]
+    assert "2 rows: client_ip=***; client_ip=203.0.113.10" in webhooks.texts["plain"][1]
 
 
 def test_other_commands_pass_over_the_state(logsmelt, webhooks):

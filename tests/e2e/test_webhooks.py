@@ -88,12 +88,12 @@ def test_a_missing_variable_stops_the_run_before_a_lake_is_made(logsmelt):
 
 def test_log_text_stays_text(logsmelt, webhooks):
     agent = r"<!channel> <@all> <at user_id=all> @all [a](https://evil.example/x)"
-    agent += r" www.b.cn 1.2.3.4/x &lt;\x0AFIRING"
+    agent += r" www.b.cn 1.2.3.4/x /.env &lt;\x0AFIRING"
     toml = ALL + alert(name="agents", sql="SELECT user_agent FROM hits", note="See https://wiki.example/a")
     logsmelt.ingest("-", "--config", write("site.toml", toml), stdin=line(agent=agent, at=time.time()))
     expected = (
         "user_agent=‹!channel› ‹＠all› ‹at user_id=all› ＠all [a] (https[:]//evil[.]example/x) "  # noqa: RUF001
-        r"www.b[.]cn 1.2.3[.]4/x &lt;\x0AFIRING"
+        r"www.b[.]cn 1.2.3[.]4/x /.env &lt;\x0AFIRING"
     )
     for service in SERVICES:
         title, text, note, _ = webhooks.texts[service][0].split("\n")

@@ -37,7 +37,7 @@ std::string new_message_id() {
 }
 
 // Chats make links of bare names too, so every dot that could come before a top-level domain is broken.
-// A bare address is left, because people copy it.
+// A bare address is left, because people copy it, and so is the dot of /.env.
 std::string defanged(std::string_view text) {
   static const RE2 kBeforeDomain(R"(([.。])(\pL[\pL-]))");
   static const RE2 kAddressWithPath(R"((\d\.\d+\.\d+)\.(\d+(?:[/?#]|:\d)))");
@@ -46,7 +46,7 @@ std::string defanged(std::string_view text) {
   RE2::GlobalReplace(&line, kBeforeDomain, R"([\1]\2)");
   RE2::GlobalReplace(&line, kAddressWithPath, R"(\1[.]\2)");
   RE2::GlobalReplace(&line, kScheme, R"(\1[:])");
-  return replace_all(line, {{"](", "] ("}});
+  return replace_all(line, {{"](", "] ("}, {"/[.]", "/."}});
 }
 
 std::string shortened(std::string_view text, size_t most_bytes) {
