@@ -32,7 +32,9 @@ add_layer(server USES alerts/state detect/stored net/http query runtime/status L
 add_layer(alerts/webhook USES config net LINKS absl::strings OpenSSL::Crypto re2::re2 simdjson::simdjson)
 add_layer(alerts USES alerts/webhook runtime server LINKS re2::re2 simdjson::simdjson)
 add_layer(outputs USES alerts runtime)
-add_layer(erase USES alerts/state engine/mask query LINKS re2::re2)
+add_layer(delta USES lake store LINKS Parquet::parquet_shared re2::re2 simdjson::simdjson)
+add_layer(publish USES delta LINKS re2::re2)
+add_layer(erase USES alerts/state engine/mask publish query LINKS re2::re2)
 add_layer(simulate USES net)
 add_layer(cli USES erase outputs server simulate sources LINKS CLI11::CLI11 EXCEPT main.cpp)
 

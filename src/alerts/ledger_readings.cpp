@@ -24,7 +24,7 @@ struct LogTotals {
 // bucket are one source, and so are the partitions of a topic and the runs of a collector.
 std::string source_name(std::string_view log) {
   static const RE2 kInBucket(R"(^(\w+://[^/]*)/.*)");
-  static const RE2 kRun(R"(^(\w+) [0-9a-f-]{8,}$)");
+  static const RE2 kRun(R"(^(.+) \d+-[0-9a-f]{8}$)");
   static const RE2 kRotated(R"((?:\.\d{1,3}|[-._]\d{4}-?\d\d-?\d\d[-_\d]*)?(?:\.(?:gz|zst|bz2|xz|lz4))?$)");
   static const RE2 kDate(R"(\d{4}[-/_]\d\d[-/_]\d\d(?:[-_T]\d+)?|\d{6,})");
   static const RE2 kPartition(R"(^kafka \S+ ([\w.-]+).*)");
