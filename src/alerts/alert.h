@@ -49,6 +49,10 @@ struct Alert {
   [[nodiscard]] bool watches_silence() const {
     return condition == Condition::traffic_gone || condition == Condition::source_quiet;
   }
+  // Part of the requests is enough to show errors, but not to show that something is missing.
+  [[nodiscard]] bool needs_all_records() const {
+    return watches_silence() || reads_ledger() || condition == Condition::sql;
+  }
 };
 
 struct AlertSettings {

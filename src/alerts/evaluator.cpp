@@ -44,6 +44,12 @@ State Evaluator::current_state() {
 }
 
 std::optional<bool> Evaluator::evaluate_due(const WindowEnd& window_end) {
+  const auto must_wait = [&](const Alert& alert) { return alert.needs_all_records() && !window_end(alert); };
+  if (std::ranges::none_of(file_.settings.alerts, must_wait)) {
+    behind_.reset();
+  } else if (!behind_) {
+    behind_ = store_.mark_behind(file_.path);
+  }
   for (size_t index = 0; index < due_.size(); ++index) {
     if (due_[index] > Clock::now()) continue;
     // The lock is released after each alert, so that `erase` and other processes get their turns.
@@ -64,7 +70,7 @@ Millis Evaluator::evaluate_if_due(const Alert& alert, AlertState state, const Wi
   // A check in the future comes from a clock that was set back.
   if (state.due_at > began && state.checked_at <= began) return state.due_at;
   const std::optional<Millis> end = window_end(alert);
-  if (!end) {
+  if (!end || (alert.needs_all_records() && !behind_ && store_.is_any_behind(file_.path))) {
     if (!std::exchange(state.is_waiting, true)) save(alert, state, {});
     return began + std::min<Millis>(alert.every, 1000);
   }

@@ -25,8 +25,10 @@ class Evaluator {
   // Evaluates those that are due, and returns true if there are new messages. Returns nothing if another
   // process is evaluating.
   std::optional<bool> evaluate_due(const WindowEnd& window_end);
-  // When the next alert is due.
-  [[nodiscard]] Clock::time_point due_at() const { return std::ranges::min(due_); }
+  // When to call it again. That is soon, so that other processes learn in time of a new backlog.
+  [[nodiscard]] Clock::time_point due_at() const {
+    return std::min(std::ranges::min(due_), Clock::now() + std::chrono::seconds(2));
+  }
 
  private:
   // Returns when the alert is due next.
@@ -43,7 +45,8 @@ class Evaluator {
   bool is_detection_off_;  // in a pipeline for access logs
   runtime::Reporter& reporter_;
   QueryRunner queries_;
-  std::vector<Clock::time_point> due_;  // for each alert. A file with none has one, to be applied
+  std::vector<Clock::time_point> due_;      // for each alert. A file with none has one, to be applied
+  std::optional<lake::FolderLock> behind_;  // while this process has a backlog
   bool has_messages_ = false;
 };
 

@@ -43,10 +43,8 @@ std::optional<Millis> Progress::window_end(const Alert& alert, Millis interval, 
   // A source that hangs is in an outage too.
   const bool is_stalled = behind > kTimeToConnect &&
                           time - stored_at_ > std::clamp(alert.window, kTimeToConnect, 10 * kTimeToConnect);
-  // Part of the requests is enough to show errors, but not to show that something is missing.
-  const bool needs_all =
-      alert.watches_silence() || alert.reads_ledger() || alert.condition == Alert::Condition::sql;
-  return is_stalled || behind > (needs_all ? 3'600'000 : 30'000) ? std::optional(time) : std::nullopt;
+  return is_stalled || behind > (alert.needs_all_records() ? 3'600'000 : 30'000) ? std::optional(time)
+                                                                                 : std::nullopt;
 }
 
 Millis Progress::last_window_end(Millis time) const {

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "alerts/wording.h"
-#include "core/checksum.h"
 #include "core/deadline.h"
 
 namespace logsmelt::alerts {
@@ -52,7 +51,7 @@ void Sender::drain() {
 
 std::optional<Sender::Clock::time_point> Sender::send_next(const std::function<bool()>& should_cancel) try {
   const Webhook& webhook = client_.webhook();
-  const auto lock = store_.try_lock_sending(fmt::format("{:08x}", checksum(file_ + "\n" + webhook.name)));
+  const auto lock = store_.try_lock_sending(file_, webhook.name);
   if (!lock) return Clock::now() + 500ms;
   State state = store_.load();
   const Outbox* outbox = state.outbox(file_, webhook.name);

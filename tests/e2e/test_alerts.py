@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from collector import collecting, post
 from dashboard import rows, serving_lake
+from servers import free_port
 from support import MARCH_14, eventually, line, write
 from webhooks import alert, webhook
 
@@ -152,6 +153,23 @@ def test_cron_tells_of_a_log_that_is_gone_and_forgets_a_retired_one(logsmelt, we
     cron(logsmelt, "", "web-20250315.log")
     assert webhooks.events() == [(status, "source_quiet", ["web-*.log"]) for status in ("firing", "closed")]
     assert "nothing has arrived for 2 h" in webhooks.texts["plain"][0]
+
+
+def test_a_run_waits_for_another_that_has_not_caught_up(logsmelt, webhooks):
+    configure(alert(when="source_quiet", window="1h"))
+    for path in ("/1", "/2"):
+        cron(logsmelt, requests(1, target=path))
+    age_state(7200)
+    topic = f"kafka://127.0.0.1:{free_port()}/requests"
+    with logsmelt.start("ingest", "--follow", topic, "--config", "site.toml") as follower:
+        try:
+            eventually(lambda: state_of("source_quiet")["is_waiting"])
+            cron(logsmelt)
+        finally:
+            follower.kill()
+    assert webhooks.events() == []
+    cron(logsmelt)
+    assert webhooks.events() == [("firing", "source_quiet", ["a.log"])]
 
 
 def test_rejects_are_counted_as_they_arrive(logsmelt, webhooks):

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "core/checksum.h"
 #include "core/error.h"
 #include "lake/disk.h"
 #include "lake/layout.h"
@@ -25,6 +26,10 @@ Path state_file(const Path& lake) {
 Path made_folder(Path folder) {
   lake::disk::make_folder(folder);
   return folder;
+}
+
+Path lock_for(const Path& lake, std::string_view purpose, std::string_view subject) {
+  return made_folder(state_folder(lake) / fmt::format("{}-{:08x}", purpose, checksum(subject)));
 }
 
 // Returns nothing if it is damaged. Throws if it cannot be read.
@@ -102,8 +107,17 @@ std::optional<lake::FolderLock> StateStore::try_lock_evaluation() {
   return lake::FolderLock::try_exclusive(made_folder(state_folder(lake_) / kEvaluationLock));
 }
 
-std::optional<lake::FolderLock> StateStore::try_lock_sending(std::string_view id) {
-  return lake::FolderLock::try_exclusive(made_folder(state_folder(lake_) / fmt::format("sending-{}", id)));
+std::optional<lake::FolderLock> StateStore::try_lock_sending(const std::string& file,
+                                                             const std::string& webhook) {
+  return lake::FolderLock::try_exclusive(lock_for(lake_, "sending", file + "\n" + webhook));
+}
+
+lake::FolderLock StateStore::mark_behind(const std::string& file) {
+  return lake::FolderLock::shared(lock_for(lake_, "behind", file));
+}
+
+bool StateStore::is_any_behind(const std::string& file) {
+  return !lake::FolderLock::try_exclusive(lock_for(lake_, "behind", file));
 }
 
 }  // namespace logsmelt::alerts

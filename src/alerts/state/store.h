@@ -14,6 +14,8 @@ namespace logsmelt::alerts {
 //   alerts/evaluating  held by the one process that evaluates, from its query until the result is saved
 //   alerts/sending-ID  held by the one process that posts to a webhook
 //   alerts             held briefly to change the file
+// Each process that has a backlog also shares alerts/behind-ID. Nothing else holds that for more than a
+// moment.
 class StateStore {
  public:
   using Warn = std::function<void(std::string_view)>;
@@ -31,7 +33,10 @@ class StateStore {
   void update(const std::function<void(State&)>& change);
 
   std::optional<lake::FolderLock> try_lock_evaluation();
-  std::optional<lake::FolderLock> try_lock_sending(std::string_view id);
+  std::optional<lake::FolderLock> try_lock_sending(const std::string& file, const std::string& webhook);
+  // For the processes of one pipeline file.
+  lake::FolderLock mark_behind(const std::string& file);
+  bool is_any_behind(const std::string& file);
 
  private:
   Path lake_;
