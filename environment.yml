@@ -43,6 +43,7 @@ dependencies:
   - libcurl=8
   - aws-sdk-cpp=1.11
   - libprotobuf=7.35
+  - libopentelemetry-cpp=1.27
   # Command line
   - cli11=2.7
   - tomlplusplus=3.3

@@ -27,13 +27,16 @@ add_layer(sources/http/countly USES engine/steps net/http LINKS OpenSSL::Crypto 
 add_layer(sources/receive/protocols USES engine LINKS absl::log_globals ${OTLP_PROTO} protobuf::libprotobuf)
 add_layer(sources USES runtime sources/http/countly sources/receive/protocols
   LINKS OpenSSL::Crypto re2::re2 simdjson::simdjson)
-add_layer(outputs USES runtime)
 add_layer(query USES engine/steps lake render
   LINKS Arrow::arrow_shared PkgConfig::libxxhash re2::re2 simdjson::simdjson ${CMAKE_DL_LIBS} ${ICONV})
-add_layer(server USES detect/stored net/http query runtime/status LINKS OpenSSL::Crypto simdjson::simdjson)
+add_layer(alerts/state USES lake LINKS simdjson::simdjson)
+add_layer(server USES alerts/state detect/stored net/http query runtime/status LINKS OpenSSL::Crypto simdjson::simdjson)
+add_layer(alerts/webhook USES config net LINKS absl::strings OpenSSL::Crypto re2::re2 simdjson::simdjson)
+add_layer(alerts USES alerts/webhook runtime server LINKS re2::re2 simdjson::simdjson)
+add_layer(outputs USES alerts runtime)
 add_layer(delta USES lake store LINKS Parquet::parquet_shared re2::re2 simdjson::simdjson)
 add_layer(publish USES delta LINKS re2::re2)
-add_layer(erase USES engine/mask publish query LINKS re2::re2)
+add_layer(erase USES alerts/state engine/mask publish query LINKS re2::re2)
 add_layer(simulate USES net)
 add_layer(cli USES erase outputs server simulate sources LINKS CLI11::CLI11 EXCEPT main.cpp)
 

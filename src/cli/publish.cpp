@@ -29,8 +29,9 @@ std::string destination_url(const Arguments& arguments) {
         *inside.begin() != "..") {
       throw usage_error("a lake cannot be published into its own folder");
     }
-    if (lake::Lake::exists(folder))
+    if (lake::Lake::exists(folder)) {
       throw usage_error(fmt::format("{} is a lake. Publish to another folder", url));
+    }
     url = "file://" + folder.string();
   }
   while (url.ends_with('/') && !url.ends_with("://")) url.pop_back();
@@ -53,8 +54,9 @@ publish::PublishOptions publish_options_from(const Arguments& arguments) {
 void write_published(const std::map<std::string, publish::Published>& tables, const std::string& conclusion,
                      render::ResultFormat format) {
   File out = File::standard_output();
-  if (format == render::ResultFormat::table && tables.empty())
+  if (format == render::ResultFormat::table && tables.empty()) {
     return out.write("the lake has nothing to publish\n");
+  }
   const auto writer = render::make_result_writer(format, out);
   writer->begin({"table", "files_added", "files_removed", "bytes_added", "rows"});
   for (const auto& [table, done] : tables) {
@@ -105,8 +107,9 @@ void wait_for_lake(const Path& root, const runtime::Signals& signals) {
 int forget_destination(lake::Lake& lake, const std::string& url) {
   if (!publish::forget(lake, url)) {
     std::vector<std::string> known;
-    for (const publish::Destination& each : publish::destinations(lake.catalog().settings()))
+    for (const publish::Destination& each : publish::destinations(lake.catalog().settings())) {
       known.push_back(each.url);
+    }
     throw usage_error("the lake has not been published there").hint(known.empty() ? "" : suggest(url, known));
   }
   File::standard_output().write(
@@ -156,11 +159,13 @@ int run_publish(const Arguments& arguments) {
   } else {
     follower.run_round();
   }
-  if (follower.vacuumed() > 0)
+  if (follower.vacuumed() > 0) {
     print_note(fmt::format("vacuumed {} old files", format_count(follower.vacuumed())));
-  if (is_done)
+  }
+  if (is_done) {
     write_published(follower.totals(), fmt::format("Published to {}.", arguments.find("--to").value_or("")),
                     format);
+  }
   return is_done ? 0 : 1;
 }
 

@@ -124,8 +124,9 @@ int run_serve(const Arguments& arguments) {
   const net::Endpoint endpoint = net::Endpoint::parse(arguments.find("--listen").value_or("127.0.0.1:8080"));
   const server::DashboardSettings settings = dashboard_from(arguments, endpoint);
   check_source_flags(arguments);
-  if (asks_to_collect(arguments) || asks_to_receive(arguments))
+  if (asks_to_collect(arguments) || asks_to_receive(arguments)) {
     return serve_with_sources(arguments, endpoint, settings);
+  }
   return serve_lake(endpoint, settings);
 }
 

@@ -133,8 +133,9 @@ void check_source_flags(const Arguments& arguments) {
 SourcePlan plan_collector(Arguments arguments) {
   if (!arguments.has("--preset")) arguments.set("--preset", {"app"});
   if (asks_to_receive(arguments)) {
-    for (const char* flag : {"--log-format", "--nginx-conf", "--escape", "--no-detect"})
+    for (const char* flag : {"--log-format", "--nginx-conf", "--escape", "--no-detect"}) {
       arguments.unset(flag);
+    }
   }
   const auto own_address = arguments.find("--collect-listen").transform(net::Endpoint::parse);
   const auto read = [arguments] { return with_sink(settings_from(arguments), arguments); };

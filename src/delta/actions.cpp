@@ -100,15 +100,17 @@ Metadata parse_metadata(Element body) {
                     .schema = std::string(std::string_view(body["schemaString"])),
                     .created = optional_member<int64_t>(body, "createdTime").value_or(0),
                     .properties = map_member(body, "configuration")};
-  for (const std::string_view column : body["partitionColumns"])
+  for (const std::string_view column : body["partitionColumns"]) {
     metadata.partition_columns.emplace_back(column);
+  }
   return metadata;
 }
 
 std::optional<Action> parse_action(std::string_view kind, Element body) {
   if (body.is_null()) return std::nullopt;
-  if (kind == "protocol")
+  if (kind == "protocol") {
     return Protocol{.reader = body["minReaderVersion"], .writer = body["minWriterVersion"]};
+  }
   if (kind == "metaData") return parse_metadata(body);
   if (kind == "add") {
     return AddFile{.path = std::string(std::string_view(body["path"])),

@@ -43,8 +43,9 @@ std::map<int64_t, VersionFiles> list_versions(store::ObjectStore& store, const s
     VersionFiles& files = versions[version];
     files.all.push_back(object.key);
     files.modified = std::max(files.modified, object.modified);
-    if (!checkpoint.empty())
+    if (!checkpoint.empty()) {
       files.checkpoint_parts[parts.empty() ? 1 : std::stoul(parts)].push_back(object.key);
+    }
   });
   return versions;
 }
@@ -80,8 +81,9 @@ void Log::load() {
   const auto has_checkpoint = [](const auto& version) { return !version.second.checkpoint().empty(); };
   const int64_t pointed = pointed_version(store.get(key_of("_last_checkpoint")));
   auto versions = list_versions(store, key_of(""), pointed);
-  if (pointed != 0 && std::ranges::none_of(versions, has_checkpoint))
+  if (pointed != 0 && std::ranges::none_of(versions, has_checkpoint)) {
     versions = list_versions(store, key_of(""), 0);
+  }
   if (const auto newest = std::ranges::find_last_if(versions, has_checkpoint); !newest.empty()) {
     for (const std::string& part : newest.front().second.checkpoint()) {
       std::string bytes = store.get(part).value_or("");

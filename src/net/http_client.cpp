@@ -86,8 +86,9 @@ void set_request(CURL* curl, const HttpClient::Request& request) {
 
 void initialize_curl() {
   static const CURLcode kResult = curl_global_init(CURL_GLOBAL_ALL);
-  if (kResult != CURLE_OK)
+  if (kResult != CURLE_OK) {
     throw failure(fmt::format("cannot start libcurl: {}", curl_easy_strerror(kResult)));
+  }
 }
 
 HttpClient::HttpClient() : handle_(nullptr, curl_easy_cleanup) {

@@ -15,8 +15,9 @@ std::map<std::string, uint32_t> Follower::fingerprints() {
   for (const Schema& schema : lake_.catalog().schemas()) {
     if (!tables_.empty() && !std::ranges::contains(tables_, schema.table)) continue;
     uint32_t sum = checksum(join(schema.names(), ","));
-    for (const lake::DataFile& file : lake_.catalog().files({.table = schema.table}))
+    for (const lake::DataFile& file : lake_.catalog().files({.table = schema.table})) {
       sum = checksum(file.name, sum);
+    }
     by_table[schema.table] = sum;
   }
   return by_table;

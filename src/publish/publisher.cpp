@@ -156,8 +156,9 @@ bool Publisher::commit_next(SharedTable& table, Published& published) {
   prepare_to_write();
   const Millis began = now();
   uploads.send(table.log().folder());
-  if (now() - began > kUploadGrace / 2)
+  if (now() - began > kUploadGrace / 2) {
     throw failure("the upload took so long that a vacuum may delete its files");
+  }
   if (!table.commit({.change = change,
                      .share = share,
                      .snapshot = snapshot,

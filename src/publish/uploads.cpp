@@ -34,8 +34,9 @@ void Uploads::send(const store::StorePath& folder) const {
     try {
       for (size_t index = next++; index < uploads_.size(); index = next++) {
         const auto& [link, file, path] = uploads_[index];
-        if (const std::string damage = lake::damage_of(link, file); !damage.empty())
+        if (const std::string damage = lake::damage_of(link, file); !damage.empty()) {
           throw damaged_file(file, damage);
+        }
         folder.store->upload(folder.key + path, link);
       }
     } catch (...) {

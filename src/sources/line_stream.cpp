@@ -148,8 +148,9 @@ void LineStream::choose_format(LineBlock& block, const engine::Pipeline& pipelin
   wrapping_.is_console |= was_console;  // only the start of a container shows it
 
   Examples examples = examples_in(sample, pipeline.grammar);
-  if (examples_.empty())
+  if (examples_.empty()) {
     block.note = engine::parse::describe_coverage(pipeline.grammar, layouts_, sample.texts());
+  }
   examples_ = std::move(examples.records);
   // Even a format that fits is sampled again, because the server's offset from UTC can change.
   sampled_until_ = Deadline(std::chrono::minutes(examples.are_enough ? 10 : 0));

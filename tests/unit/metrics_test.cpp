@@ -26,8 +26,9 @@ logsmelt_a_total{kind="y\"\n\\"} 2
 
 TEST(Metrics, LabelsAreUtf8AndBounded) {
   net::Metrics metrics;
-  for (int number = 0; number < 1500; ++number)
+  for (int number = 0; number < 1500; ++number) {
     metrics.add(kExampleCounter, 1, "\xFF" + std::to_string(number));
+  }
   net::HttpRequest request;
   request.path = "/metrics";
   const std::string text = metrics.handle(request).body;

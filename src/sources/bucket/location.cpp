@@ -73,16 +73,18 @@ bool Location::skip_if_stored(const Round& round, const store::Object& object, c
   if (!report) return false;
   if (run_.follows()) done_.insert(fingerprint_of(object));
   report->name = input.path;
-  if (!input.only_for_members || report->status != ReportStatus::passed_over)
+  if (!input.only_for_members || report->status != ReportStatus::passed_over) {
     round.report(std::move(*report));
+  }
   return true;
 }
 
 void Location::poll(const Round& round) {
   const ObjectListing::Result& listed = list();
   if (listed.is_missing && run_.follows()) {
-    if (const std::string note = "waiting for " + listing_.url(); run_.is_news(note))
+    if (const std::string note = "waiting for " + listing_.url(); run_.is_news(note)) {
       run_.reporter.note(note);
+    }
   } else if (listed.error && !grace_.is_over()) {
     show(*listed.error);
     round.report({.name = listing_.url(), .status = ReportStatus::failed, .note = listed.error->what()});

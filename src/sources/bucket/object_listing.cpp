@@ -47,8 +47,9 @@ ObjectListing::Result ObjectListing::list(const std::function<bool(const store::
   const auto visit = [&](store::Object object) {
     if (++result.listed == 1) similar_key = object.key;
     result.is_missing = result.is_missing && !pattern_.names(object.key);
-    if (is_wanted(object) && pattern_.input_for(object.key, filter_))
+    if (is_wanted(object) && pattern_.input_for(object.key, filter_)) {
       result.objects.push_back(std::move(object));
+    }
   };
   try {
     for (const std::string& prefix : pattern_.prefixes()) {

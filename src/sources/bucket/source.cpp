@@ -40,8 +40,9 @@ class BucketSource final : public runtime::Source {
         if (is_object_url(input)) locations_.emplace_back(run_, grace_, input, settings);
       }
     }
-    if (settings != settings_)
+    if (settings != settings_) {
       throw usage_error("[storage] cannot change while following").hint("restart to apply it");
+    }
   }
 
   // A follower would wait for ever for wrong keys or a wrong bucket to become right, so they stop it here.

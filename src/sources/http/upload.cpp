@@ -50,8 +50,9 @@ UploadReader::UploadReader(const CollectSettings& settings, Zone zone, countly::
 
 std::expected<Accepted, net::HttpResponse> UploadReader::read(net::HttpRequest request, Address client,
                                                               const LogArrays& arrays) {
-  if (auto refusal = decompress_body(request, settings_.max_body))
+  if (auto refusal = decompress_body(request, settings_.max_body)) {
     return std::unexpected(std::move(*refusal));
+  }
   const Arrival arrival{.request = request, .arrays = arrays, .client = client, .at = now()};
   return countly::Api::serves(request.path) ? read_countly(arrival) : read_batch(arrival);
 }

@@ -85,8 +85,9 @@ bool SyslogServer::read_ready(std::chrono::milliseconds wait) {
   for (const SyslogListener& listener : listeners_) {
     if (watched[next++].revents != 0) read_datagrams(listener);
     // If there is no free descriptor, the listener stays ready.
-    if (!is_paused && watched[next++].revents != 0 && !accept_connections(listener))
+    if (!is_paused && watched[next++].revents != 0 && !accept_connections(listener)) {
       poll(nullptr, 0, kPauseMillis);
+    }
   }
   return true;
 }

@@ -64,8 +64,9 @@ SyslogListener open_listener(net::Endpoint endpoint, bool is_v6_only) {
   Socket udp = bound_socket(endpoint, SOCK_DGRAM, is_v6_only);
   // Without CAP_NET_ADMIN, net.core.rmem_max limits it.
   constexpr int kReceiveBuffer = 8 << 20;
-  if (!set_option(udp, SOL_SOCKET, SO_RCVBUFFORCE, kReceiveBuffer))
+  if (!set_option(udp, SOL_SOCKET, SO_RCVBUFFORCE, kReceiveBuffer)) {
     set_option(udp, SOL_SOCKET, SO_RCVBUF, kReceiveBuffer);
+  }
   return {.endpoint = endpoint, .tcp = std::move(tcp), .udp = std::move(udp)};
 }
 

@@ -62,8 +62,9 @@ void add_with_bytes(const pb::FileDescriptor& file, pb::DescriptorPool& pool) {
   file.CopyTo(&copy);
   for (pb::DescriptorProto& type : *copy.mutable_message_type()) {
     for (pb::FieldDescriptorProto& field : *type.mutable_field()) {
-      if (field.type() == pb::FieldDescriptorProto::TYPE_STRING)
+      if (field.type() == pb::FieldDescriptorProto::TYPE_STRING) {
         field.set_type(pb::FieldDescriptorProto::TYPE_BYTES);
+      }
     }
   }
   ensure(pool.BuildFile(copy) != nullptr);
@@ -125,8 +126,9 @@ std::string json_as_utf8(std::string_view json) {
 std::optional<Failure> decode(std::string_view body, Encoding encoding, size_t memory, pb::Message& request) {
   // Or protobuf would print a message for each bad string.
   absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
-  if (encoding == Encoding::json && !is_utf8(body))
+  if (encoding == Encoding::json && !is_utf8(body)) {
     return parse_within(memory, json_as_utf8(body), encoding, request);
+  }
   const auto failure = parse_within(memory, body, encoding, request);
   return encoding == Encoding::protobuf && failure == Failure::malformed
              ? decode_with_repair(body, memory, request)

@@ -49,8 +49,9 @@ size_t bare_priority_size(std::string_view message) {
 }  // namespace
 
 void SyslogLines::add(std::string_view message) {
-  while (message.ends_with('\n') || message.ends_with('\r') || message.ends_with('\0'))
+  while (message.ends_with('\n') || message.ends_with('\r') || message.ends_with('\0')) {
     message.remove_suffix(1);
+  }
   if (message.empty()) return;
   if (const size_t size = bare_priority_size(message); size > 0) {
     text.append(message.substr(0, size)).append("1 - - - - - - ");  // RFC 5424's header, with no values
