@@ -43,8 +43,9 @@ Alert::Condition condition_of(const config::Setting& table) {
   std::vector<std::string> names;
   names.reserve(kConditions.size());
   for (const ConditionKind& kind : kConditions) names.emplace_back(kind.name);
-  if (const config::Setting* when = table.find("when"))
+  if (const config::Setting* when = table.find("when")) {
     return static_cast<Alert::Condition>(when->choice(names));
+  }
   if (table.find("sql") != nullptr) return Alert::Condition::sql;
   names.pop_back();
   table.refuse("this alert has neither `when` nor `sql`", "`when` is one of " + join(names, ", "));
@@ -79,8 +80,9 @@ void read_limits(const config::Setting& table, Alert& alert) {
   }
   constexpr int64_t kMostRequests = 1'000'000'000;
   if (const config::Setting* below = table.find("below")) alert.below = below->integer(1, kMostRequests);
-  if (const config::Setting* least = table.find("min_requests"))
+  if (const config::Setting* least = table.find("min_requests")) {
     alert.min_requests = least->integer(1, kMostRequests);
+  }
   if (alert.condition == Alert::Condition::source_quiet) alert.min_requests = 1;
 }
 
@@ -145,8 +147,9 @@ void read_message(const config::Setting& table, const std::vector<Webhook>& webh
 }
 
 Alert compile_alert(const config::Setting& table, const std::vector<Webhook>& webhooks) {
-  if (table.kind != config::Setting::Kind::table)
+  if (table.kind != config::Setting::Kind::table) {
     table.refuse("`alert` is a table", "begin each with [[alert]]");
+  }
   refuse_written_urls(table);
   const Alert::Condition condition = condition_of(table);
   const ConditionKind& kind = kConditions.at(std::to_underlying(condition));

@@ -44,8 +44,9 @@ std::vector<LogTotals> totals_of(const Alert& alert, const std::vector<lake::Log
   for (const lake::LogRegistry::Count& count : counts) {
     const std::string name = alert.by.empty() && alert.logs.empty() ? "" : source_name(count.source);
     if (!alert.logs.empty() && !matches_glob(alert.logs, name) &&
-        !matches_glob(alert.logs, Path(name).filename()))
+        !matches_glob(alert.logs, Path(name).filename())) {
       continue;
+    }
     const std::string key = alert.by.empty() ? "" : name;
     LogTotals& totals = by_key[key];
     totals.key = key;
@@ -64,15 +65,17 @@ std::vector<LogTotals> totals_of(const Alert& alert, const std::vector<lake::Log
 void add_sample(const Alert& alert, const Sample& sample, Group& group) {
   std::vector<Sample>& samples = group.samples;
   // `remove`, `replay` and --redo lower the totals.
-  if (!samples.empty() && (sample.read < samples.back().read || sample.rejected < samples.back().rejected))
+  if (!samples.empty() && (sample.read < samples.back().read || sample.rejected < samples.back().rejected)) {
     samples.clear();
+  }
   if (samples.empty()) {
     samples.push_back(sample);
   } else if (sample.read != samples.back().read) {
     group.seen_at = sample.time;
     group.is_expected = true;
-    if (samples.size() > 1 && samples.back().time - samples[samples.size() - 2].time < alert.window / 30)
+    if (samples.size() > 1 && samples.back().time - samples[samples.size() - 2].time < alert.window / 30) {
       samples.pop_back();
+    }
     samples.push_back(sample);
   }
   const Millis start = alert.watches_silence() ? sample.time : sample.time - alert.window;

@@ -43,15 +43,17 @@ class AlertObserver final : public runtime::Observer {
   }
 
   void use(std::shared_ptr<const runtime::Config> config) override {
-    if (!config->run.lake && has_alerts(*config))
+    if (!config->run.lake && has_alerts(*config)) {
       run_.reporter.note("alerts are off, because this run has no lake");
+    }
     if (!config->run.lake || run_.lake == nullptr) return;
     // With no alerts, only the state of earlier ones is left to clear.
     if (!config_ && !has_alerts(*config) && !StateStore::exists(run_.lake->root())) return;
     config_ = std::move(config);
-    if (!store_)
+    if (!store_) {
       store_ = std::make_unique<StateStore>(run_.lake->root(),
                                             std::bind_front(&runtime::Reporter::warn, &run_.reporter));
+    }
     if (!run_.follows()) return;
     // The new thread waits for the old one, so that a reload does not.
     thread_.request_stop();
@@ -91,8 +93,9 @@ class AlertObserver final : public runtime::Observer {
   std::deque<Sender> senders_for(const AlertFile& file) {
     const Zone zone = lake::Lake::open(run_.lake->root()).zone();
     std::deque<Sender> senders;
-    for (const Webhook& webhook : file.settings.webhooks)
+    for (const Webhook& webhook : file.settings.webhooks) {
       senders.emplace_back(*store_, file.path, webhook, zone, run_.reporter);
+    }
     return senders;
   }
 
@@ -153,8 +156,9 @@ class AlertObserver final : public runtime::Observer {
       if (has_news && file.settings.alerts.empty() && !has_messages(file)) return;
       if (senders.empty()) {
         senders = senders_for(file);
-        for (Sender& sender : senders)
+        for (Sender& sender : senders) {
           threads.emplace_back([&sender](const std::stop_token& own) { sender.run(own); });
+        }
       }
       if (has_news.value_or(false)) std::ranges::for_each(senders, &Sender::wake);
       sleep_until(has_news ? evaluator.due_at() : Evaluator::Clock::now() + 500ms, stop);

@@ -41,8 +41,9 @@ const Schema& required_table(const Alert& alert, const QueryScope& scope) {
   const std::vector<std::string> names(std::from_range, scope.tables | std::views::transform(&Schema::table));
   std::string hint = suggest(name, names);
   if (alert.condition == Alert::Condition::new_crash) hint = "it comes from --collect or --preset app";
-  if (alert.condition == Alert::Condition::new_crawler)
+  if (alert.condition == Alert::Condition::new_crawler) {
     hint = "crawler detection makes it, and is off in this pipeline";
+  }
   throw failure(fmt::format("the lake has no table `{}`", name)).hint(hint);
 }
 
@@ -149,8 +150,9 @@ std::string table_of(const Alert& alert, const QueryScope& scope) {
 }
 
 std::string alert_sql(const Alert& alert, const AlertState& state, const QueryScope& scope) {
-  if (alert.condition == Alert::Condition::sql)
+  if (alert.condition == Alert::Condition::sql) {
     return replace_all(alert.sql, {{"{window}", in_window(alert, scope)}});
+  }
   return alert.announces() ? newcomers_sql(alert, state, scope) : groups_sql(alert, state, scope);
 }
 

@@ -39,7 +39,6 @@ server::QueryResponse QueryRunner::ask(const std::string& sql, size_t most_rows,
         504, "the query took longer than " + duration_text(timeout).en,
         "narrow it with `window` or {window}, or raise the alert's `timeout`");
   };
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): execute() has started it
   server::QueryResponse response =
       process_->execute({.kind = server::QueryRequest::Kind::sql, .limit = most_rows, .subject = sql}, check);
   if (is_cancelled()) throw QueryCancelled();
@@ -49,7 +48,7 @@ server::QueryResponse QueryRunner::ask(const std::string& sql, size_t most_rows,
 std::string QueryRunner::execute(const std::string& sql, size_t most_rows, Millis timeout) {
   server::QueryResponse response;
   if (!process_ || !process_->is_alive()) {
-    process_.emplace(settings_);
+    process_ = std::make_unique<server::QueryProcess>(settings_);
     // Starting DuckDB does not count against the alert's own limit.
     response = ask("SELECT 1", 1, 60'000);
   }
@@ -66,13 +65,15 @@ std::vector<ResultRow> QueryRunner::select(const std::string& sql, size_t most_r
       execute(fmt::format("SELECT left(COLUMNS(*)::VARCHAR, 200) FROM (\n{}\n)", sql), most_rows, timeout);
   simdjson::dom::parser parser;
   simdjson::dom::array objects;
-  if (parser.parse(body).get(objects) != simdjson::SUCCESS)
+  if (parser.parse(body).get(objects) != simdjson::SUCCESS) {
     throw failure("the query's result cannot be read");
+  }
   std::vector<ResultRow> rows;
   for (const simdjson::dom::object object : objects) {
     ResultRow& row = rows.emplace_back();
-    for (const auto& [name, value] : object)
+    for (const auto& [name, value] : object) {
       row.emplace_back(name, value.is_string() ? std::string_view(value) : "");
+    }
   }
   return rows;
 }

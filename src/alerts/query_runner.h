@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -36,7 +36,7 @@ class QueryRunner {
 
   server::QueryProcessSettings settings_;
   std::function<bool()> should_cancel_;
-  std::optional<server::QueryProcess> process_;
+  std::unique_ptr<server::QueryProcess> process_;
 };
 
 }  // namespace logsmelt::alerts

@@ -103,8 +103,9 @@ void apply_alert(const Alert& alert, const AlertFile& file, State& state, bool i
     found = &state.alerts.emplace_back(
         AlertState{.condition = std::string(alert.condition_name()), .by = join(alert.by, ", ")});
   }
-  if (std::exchange(found->selection, selection_of(alert)) != selection_of(alert))
+  if (std::exchange(found->selection, selection_of(alert)) != selection_of(alert)) {
     change_selection(*found, file.loaded_at);
+  }
   found->name = alert.name;
   found->file = file.path;
   found->notify = alert.notify;
@@ -127,8 +128,9 @@ void close_removed(const AlertFile& file, State& state, Millis time) {
                        .text = {.en = "the alert was removed or replaced while it was firing",
                                 .zh = "告警在触发期间被删除或替换"}});
     }
-    if (!items.empty())
+    if (!items.empty()) {
       state.add(make_event("closed", alert, std::move(items), time), file.path, alert.notify);
+    }
   }
   std::erase_if(state.alerts, [&](const AlertState& alert) {
     return is_removed(alert, file) || (alert.file != file.path && alert.is_forgotten(time));
@@ -138,8 +140,9 @@ void close_removed(const AlertFile& file, State& state, Millis time) {
 std::vector<std::string> apply_webhooks(const AlertFile& file, State& state, Millis time) {
   for (const Webhook& webhook : file.settings.webhooks) {
     Outbox* outbox = state.outbox(file.path, webhook.name);
-    if (outbox == nullptr)
+    if (outbox == nullptr) {
       outbox = &state.outboxes.emplace_back(Outbox{.file = file.path, .webhook = webhook.name});
+    }
     outbox->service = webhook.service_name();
   }
   std::vector<std::string> warnings;
@@ -147,15 +150,17 @@ std::vector<std::string> apply_webhooks(const AlertFile& file, State& state, Mil
     const bool is_gone = outbox.file == file.path &&
                          !std::ranges::contains(file.settings.webhooks, outbox.webhook, &Webhook::name);
     const size_t before = outbox.events.size();
-    while (!outbox.events.empty() && (is_gone || time - outbox.events.front().time > kLongestWait))
+    while (!outbox.events.empty() && (is_gone || time - outbox.events.front().time > kLongestWait)) {
       outbox.drop_first();
+    }
     if (outbox.events.size() == before) continue;
     warnings.push_back(fmt::format("messages for the webhook `{}` were dropped, because {}", outbox.webhook,
                                    is_gone ? "it was removed" : "they have waited for three days"));
   }
   std::erase_if(state.outboxes, [&](const Outbox& outbox) {
-    if (outbox.file == file.path)
+    if (outbox.file == file.path) {
       return !std::ranges::contains(file.settings.webhooks, outbox.webhook, &Webhook::name);
+    }
     return outbox.events.empty() && !std::ranges::contains(state.alerts, outbox.file, &AlertState::file);
   });
   return warnings;

@@ -57,8 +57,9 @@ void try_alert(const Alert& alert, const QueryScope& scope, QueryRunner& queries
 // Only a run makes these tables.
 bool lacks_later_table(const Error& error, const Alert& alert, const runtime::Config& config) {
   const std::string_view message = error.what();
-  if (alert.condition == Alert::Condition::new_crawler)
+  if (alert.condition == Alert::Condition::new_crawler) {
     return config.detection && message.starts_with("the lake has no table");
+  }
   return message.contains("Table with name batches ") || message.contains("Table with name links ");
 }
 

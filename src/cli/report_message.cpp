@@ -33,13 +33,15 @@ ReportMessage::ReportMessage(const query::Report& report, const Arguments& argum
     : limit_(ReportOutput::limit_from(arguments, report.ranked ? "20" : "0")) {
   if (limit_ == 0 || limit_ > kMostSentRows) limit_ = kMostSentRows;
   const std::optional<std::string> file = arguments.find("--config");
-  if (!file)
+  if (!file) {
     throw usage_error("--send needs --config")
         .hint("give the pipeline file that has the [webhook.NAME] section");
+  }
   const std::vector<alerts::Webhook> webhooks =
       alerts::Webhook::compile(config::parse_toml(read_text_file(*file), *file));
-  for (const std::string& name : arguments.list("--send"))
+  for (const std::string& name : arguments.list("--send")) {
     clients_.emplace_back(alerts::webhook_named(webhooks, name));
+  }
   if (clients_.empty()) throw usage_error("--send takes the name of a webhook");
 }
 
@@ -49,8 +51,9 @@ void ReportMessage::row(std::span<const render::Cell> cells) {
     return;
   }
   for (render::Cell& cell : rows_.emplace_back(cells.begin(), cells.end())) {
-    if (cell.text.size() > kLongestSentCell)
+    if (cell.text.size() > kLongestSentCell) {
       cell = render::Cell::of(alerts::shortened(cell.text, kLongestSentCell));
+    }
   }
 }
 

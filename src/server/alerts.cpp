@@ -22,8 +22,9 @@ std::string_view alert_status(const alerts::AlertState& alert) {
   if (!alert.error.empty()) return "error";
   if (std::ranges::any_of(groups, &alerts::Group::is_firing)) return "firing";
   if (alert.is_waiting || alert.checked_at == 0) return "waiting";
-  if (std::ranges::any_of(groups, [](const alerts::Group& group) { return group.since > 0; }))
+  if (std::ranges::any_of(groups, [](const alerts::Group& group) { return group.since > 0; })) {
     return "pending";
+  }
   return alert.has_data ? "ok" : "no_data";
 }
 
@@ -59,8 +60,9 @@ Json describe_outbox(const alerts::Outbox& outbox) {
 Json describe_event(const alerts::Event& event) {
   std::vector<Json> items;
   items.reserve(event.items.size());
-  for (const alerts::Item& item : event.items)
+  for (const alerts::Item& item : event.items) {
     items.push_back(Json::object(item_members(item.key, item.text)));
+  }
   return Json::object({{"id", event.id},
                        {"time", format_instant(event.time)},
                        {"alert", event.alert},

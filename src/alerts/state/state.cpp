@@ -52,15 +52,18 @@ void from_json(simdjson::dom::element json, Value& value) {
   } else if constexpr (std::same_as<Value, std::string>) {
     value = json.get_string().value();
   } else if constexpr (StoredList<Value>) {
-    for (const simdjson::dom::element item : simdjson::dom::array(json))
+    for (const simdjson::dom::element item : simdjson::dom::array(json)) {
       from_json(item, value.emplace_back());
+    }
   } else if constexpr (StoredMap<Value>) {
-    for (const auto& [name, member] : simdjson::dom::object(json))
+    for (const auto& [name, member] : simdjson::dom::object(json)) {
       from_json(member, value[std::string(name)]);
+    }
   } else {
     value.fields([object = simdjson::dom::object(json)](std::string_view name, auto& member) {
-      if (const auto found = object[name]; found.error() == simdjson::SUCCESS)
+      if (const auto found = object[name]; found.error() == simdjson::SUCCESS) {
         from_json(found.value_unsafe(), member);
+      }
     });
   }
 }
@@ -68,7 +71,7 @@ void from_json(simdjson::dom::element json, Value& value) {
 // Returns whether it had the value.
 template <typename Value>
 bool erase_from(Value& value, const State::Finder& find) {
-  bool is_found = false;
+  bool is_found = false;  // NOLINT(misc-const-correctness): only for a number
   if constexpr (std::same_as<Value, std::string>) {
     for (; const auto place = find(value); is_found = true) value.replace(place->first, place->second, "***");
   } else if constexpr (StoredList<Value>) {

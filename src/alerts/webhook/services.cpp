@@ -187,8 +187,9 @@ std::string without_credentials(std::string text, const Webhook::Credentials& cr
   static const RE2 kPart(R"(([^/?&=:@]{7,}))", RE2::Latin1);
   if (!credentials.secret.empty()) text = replace_all(text, {{credentials.secret, "***"}});
   std::string_view rest = credentials.url;
-  for (std::string_view part; RE2::FindAndConsume(&rest, kPart, &part);)
+  for (std::string_view part; RE2::FindAndConsume(&rest, kPart, &part);) {
     text = replace_all(text, {{part, "***"}});
+  }
   return text;
 }
 

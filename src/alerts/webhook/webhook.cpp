@@ -43,8 +43,9 @@ Webhook compile_webhook(const config::Setting& table) {
   const config::Section section(&table, {"service", "url", "secret", "lang", "prefix"});
   std::ignore = section.require("url");
   webhook.service = static_cast<Webhook::Service>(section.require("service").choice(service_names()));
-  if (const config::Setting* lang = section.find("lang"))
+  if (const config::Setting* lang = section.find("lang")) {
     webhook.is_chinese = lang->choice({"en", "zh-CN"}) == 1;
+  }
   if (const config::Setting* prefix = section.find("prefix")) {
     webhook.prefix = prefix->text();
     if (webhook.prefix.size() > 100) prefix->refuse("`prefix` takes at most 100 bytes");
