@@ -7,9 +7,11 @@ from pathlib import Path
 
 import airline
 import app
+import buckets
 import crawlers
 import dashboard
 import geo
+import receive
 import shapes
 import spark
 import table
@@ -32,8 +34,10 @@ def main() -> None:
         "app": lambda: app.fork(LOGSMELT, args.batches, args.rounds, args.threads),
         "collect": lambda: app.collector(LOGSMELT, args.rounds, args.threads),
         "countly": lambda: app.countly(LOGSMELT, args.rounds),
+        "receive": lambda: receive.measure(LOGSMELT, args.lines, args.rounds),
         "airline": lambda: airline.measure(LOGSMELT, args.lines // 5, args.rounds, args.threads),
         "topics": lambda: topics.measure(LOGSMELT, args.lines // 5, args.rounds),
+        "bucket": lambda: buckets.measure(LOGSMELT, args.lines, args.rounds, args.threads),
         "crawlers": lambda: crawlers.measure(LOGSMELT, range(101, 106)),  # tuned on seeds 1 to 3
         "spark": lambda: spark.measure(args.rounds, args.threads),
         "dashboard": lambda: dashboard.measure(LOGSMELT, args.lines * 10),

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -15,6 +16,11 @@ PATIENCE = 300 if os.environ.get("SANITIZER_REPORTS") else 60
 def line(target="/", ip="203.0.113.10", at=MARCH_14, status=200, agent=BROWSER, referer="-", method="GET"):
     stamp = time.strftime("%d/%b/%Y:%H:%M:%S +0000", time.gmtime(at))
     return f'{ip} - - [{stamp}] "{method} {target} HTTP/1.1" {status} 512 "{referer}" "{agent}"\n'
+
+
+def timed_line(host="shop.example", seconds=0.125, **fields):
+    """In the format of deploy/nginx-log-format.conf."""
+    return f'{line(**fields)[:-1]} "-" "{host}" {fields.get("at", MARCH_14):.3f} 80 {seconds} "-" "-"\n'
 
 
 def lines(first, last):
@@ -35,6 +41,17 @@ def eventually(test):
     while not test():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+@contextmanager
+def broken_lake():
+    """Commits fail meanwhile."""
+    staging = Path("lake/_logsmelt/staging")
+    staging.rename("aside")
+    write(staging, "a file in the way of the folder")
+    yield
+    staging.unlink()
+    Path("aside").rename(staging)
 
 
 def stored_numbers(lake="lake"):

@@ -22,10 +22,6 @@ void check_flag_conflicts(const Arguments& arguments) {
   }
   if (!std::ranges::contains(arguments.all("INPUT"), "-")) return;
   if (arguments.has("--redo")) throw usage_error("--redo needs files: standard input is always new");
-  if (arguments.has("--follow")) {
-    throw usage_error("--follow needs files, folders or globs, not standard input")
-        .hint("in place of `tail -F access.log |`, run `logsmelt ingest --follow access.log`");
-  }
 }
 
 const runtime::SourceKind& source_kind_from(const Arguments& arguments) {
@@ -43,9 +39,10 @@ const runtime::SourceKind& source_kind_from(const Arguments& arguments) {
   return kind;
 }
 
-std::unique_ptr<net::HttpServer> serve_metrics(const Arguments& arguments, const net::Metrics& metrics) {
+std::unique_ptr<net::HttpServer> serve_metrics(const Arguments& arguments, net::Metrics& metrics) {
   const auto address = arguments.find("--metrics");
   if (!address) return nullptr;
+  metrics.mark_served();
   auto server = std::make_unique<net::HttpServer>(net::HttpLimits{.body = 0});
   const net::Endpoint endpoint = server->listen(
       net::Endpoint::parse(*address),
@@ -104,13 +101,14 @@ Command ingest_command() {
               "logsmelt ingest /var/log/nginx\n"
               "logsmelt ingest --follow '/var/log/nginx/*access.log' --nginx-conf /etc/nginx/nginx.conf\n"
               "logsmelt ingest --redo access.log.gz --trusted-proxy 10.0.0.0/8\n"
+              "logsmelt ingest --follow s3://cdn-logs/www/ --endpoint oss-cn-hangzhou.aliyuncs.com\n"
               "logsmelt ingest --follow kafka://127.0.0.1:9092/requests --preset airline --mask md5\n"
               "logsmelt ingest --follow access.log --preset ship --sink kafka://127.0.0.1:9092/logs",
           .options = with_input_options(with_stream_options({
               {.name = "INPUT",
                .value = "PATH",
                .help = "Files (plain or compressed), tar and zip archives, folders, quoted globs, - for "
-                       "standard input, or "
+                       "standard input, s3://BUCKET/PREFIX, webhdfs://HOST:PORT/PATH, or "
                        "kafka://BROKERS/TOPIC",
                .count = Option::Count::at_least_one},
               lake_option(),

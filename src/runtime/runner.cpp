@@ -23,8 +23,7 @@ std::optional<StreamStatusWriter> open_status(const Run& run, const Config& conf
   std::vector<std::string> inputs;
   inputs.reserve(run.options.inputs.size());
   for (const std::string& input : run.options.inputs) {
-    // Standard input cannot be followed. The collector has it as its default, because it names no input.
-    inputs.push_back(input == "-" ? "collector" : masked_for_status(config, input));
+    inputs.push_back(input == "-" ? "standard input" : masked_for_status(config, input));
   }
   return StreamStatusWriter(run.lake->root(), std::move(inputs), worker_name(), config.run.interval);
 }
@@ -60,7 +59,7 @@ Runner::Runner(Run& run, Source& source, std::shared_ptr<const Config> config, O
       options_(std::move(options)),
       observers_(observers_for(run, options_)),
       plan_(plan_for(std::move(config))) {
-  run_.metrics.add(Ledger());  // so the counters exist before the first batch
+  Monitor::start(run_, *plan_.config);
 }
 
 Runner::~Runner() = default;
@@ -124,6 +123,7 @@ std::unique_ptr<PipelineInstance> Runner::open(const Plan& plan) {
     parts.workers.outputs.push_back(options_.output);
   } else {
     parts.monitor = std::make_unique<Monitor>(run_, config);
+    if (run_.metrics.is_served()) parts.workers.counter.emplace(config, run_.request_metrics);
   }
   std::vector<std::string> added = plan.sinks;
   std::erase_if(added, [&](const std::string& sink) { return std::ranges::contains(plan_.sinks, sink); });
@@ -150,6 +150,7 @@ std::unique_ptr<PipelineInstance> Runner::open(const Plan& plan) {
 
 void Runner::use(Plan plan) {
   plan_ = std::move(plan);
+  run_.request_metrics.use(*plan_.config);
   if (!detector_) return;
   const Config& config = *plan_.config;
   const Budget budget = budget_for(plan_);
@@ -230,6 +231,7 @@ void Runner::run() {
       instance_ = nullptr;
       end_round(error.what());
       for (const auto& observer : observers_) observer->end_round(began_at, std::nullopt);
+      Monitor::add_failed_round(run_);
       if (source_.recover(error)) {
         sleep_until(steady_clock::now() + std::chrono::seconds(1));
         continue;

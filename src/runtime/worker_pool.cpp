@@ -15,18 +15,19 @@ void WorkerPool::run(const Read& read) {
   const size_t count =
       std::min<uint64_t>(options_.size, 1 + (read.bytes.value_or(UINT64_MAX) / kBytesPerWorker));
   while (workers_.size() < count) {
-    workers_.push_back(
-        std::make_unique<Worker>(pipeline_, options_.engine, options_.outputs, options_.detector));
+    workers_.push_back(std::make_unique<Worker>(pipeline_, options_.engine, options_.outputs,
+                                                options_.detector, options_.counter));
   }
   for (Output* output : options_.outputs) output->begin();
   if (options_.detector != nullptr) options_.detector->begin();
 
+  has_unflushed_ |= read.is_partial;
   std::atomic<bool> has_failed = false;
   std::exception_ptr first_failure;
   const auto work = [&](Worker* worker) {
     try {
       read.task(*worker);
-      if (!has_failed) worker->flush();
+      if (!has_failed && !read.is_partial) worker->flush();
     } catch (...) {
       if (!has_failed.exchange(true)) first_failure = std::current_exception();
       read.cancel();
@@ -44,12 +45,23 @@ void WorkerPool::run(const Read& read) {
   std::rethrow_exception(first_failure);
 }
 
+void WorkerPool::flush() {
+  if (!has_unflushed_) return;
+  for (const auto& worker : workers_) worker->flush();
+  has_unflushed_ = false;
+}
+
+void WorkerPool::drop_unflushed() {
+  if (std::exchange(has_unflushed_, false)) clear();
+}
+
 Uncommitted WorkerPool::take_uncommitted() {
   Uncommitted all;
   for (const auto& worker : workers_) {
     const Uncommitted own = std::exchange(worker->uncommitted_, {});
     for (const auto& [log, ledger] : own.ledgers) all.ledgers[log] += ledger;
     all.busy = std::max(all.busy, own.busy);
+    all.requests += own.requests;
   }
   return all;
 }

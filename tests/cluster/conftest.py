@@ -15,6 +15,11 @@ JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 def spark(tmp_path_factory):
     assert list(JARS.glob("*.jar")), "run `make test-cluster`, which fetches HDFS and the Kafka connector"
     settings = {"spark.sql.shuffle.partitions": 2, "spark.sql.execution.arrow.maxRecordsPerBatch": 500}
+    settings |= {
+        "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+        "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+        "spark.databricks.delta.snapshotPartitions": 1,
+    }
     for role in ("driver", "executor"):
         settings |= {f"spark.{role}.extraClassPath": f"{JARS}/*", f"spark.{role}.extraJavaOptions": JVM}
     with spark_cluster(tmp_path_factory.mktemp("spark"), settings) as session:
@@ -43,6 +48,7 @@ def hdfs(spark, tmp_path_factory):
     jvm = spark.sparkContext._jvm
     settings = jvm.org.apache.hadoop.conf.Configuration()
     settings.set("hdfs.minidfs.basedir", str(tmp_path_factory.mktemp("hdfs")))
+    settings.set("dfs.ls.limit", "5")  # so that listings have several pages
     cluster = jvm.org.apache.hadoop.hdfs.MiniDFSCluster.Builder(settings).build()
     cluster.waitActive()
     yield Hdfs(jvm, cluster)

@@ -18,6 +18,8 @@ BAD_SETTINGS = [
     ('labels.site = "{0}"', "counted from 1|labels cannot change"),
     ("run.lake = false", "has no sink|run.lake cannot change"),
     ('monitor.expiry = "soon"', "expiry"),
+    ('monitor.hosts = ["https://shop.example"]', "no scheme or path"),
+    ("monitor.max_hosts = -1", "max_hosts"),
     ('kafka.retry_timeout = "soon"', "retry_timeout"),
     ('kafka = { retry_timeout = "5s", patience = "5s" }', "another name for `retry_timeout`"),
     ('collect.max_bdoy = "1MB"', "max_body"),
@@ -110,7 +112,7 @@ def test_the_collector_needs_a_lake(logsmelt, command):
 
 
 @pytest.mark.parametrize("command", [["ingest"], ["ingest", "--follow"], ["stats"], ["pipe"]])
-@pytest.mark.parametrize("url", ["s3://logs/", "syslog://user:hunter2@127.0.0.1:514"])
+@pytest.mark.parametrize("url", ["oss://logs/", "syslog://user:hunter2@127.0.0.1:514"])
 def test_an_unknown_url_is_refused_at_once(logsmelt, command, url):
     said = logsmelt.run(*command, url, code=2).stderr
     assert f"cannot read {url.split('//')[0]}// inputs" in said
