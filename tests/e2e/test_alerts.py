@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from collector import collecting, post
 from dashboard import rows, serving_lake
+from receiver import receiving
 from servers import free_port
 from support import MARCH_14, eventually, line, write
 from webhooks import alert, webhook
@@ -218,6 +219,17 @@ def test_the_collector_tells_of_each_new_crash_once(logsmelt, webhooks):
     )
     assert webhooks.events() == [("new", "new_crash", [cause])]
     assert "shop 2.1 NewException at shop[.]Cart[.]add (devices: 1)" in webhooks.texts["plain"][0]
+
+
+def test_a_server_that_collects_and_receives_watches_each_sender(logsmelt, webhooks):
+    write("site.toml", webhook() + alert(when="5xx", by="sender", window="1h", **QUICK))
+    with receiving(logsmelt, "--collect", "--config", "site.toml") as server:
+        for sender, status in [("web-1", 200), ("web-2", 502)]:
+            body = line(at=time.time(), status=status) * 20
+            assert server.post(body, path=f"/v1/lines?sender={sender}").status == 200
+        webhooks.wait_for(1)
+        wait_for_checks("5xx")
+    assert webhooks.events() == [("firing", "5xx", ["web-2"])]
 
 
 def test_own_sql_has_a_group_for_each_row_up_to_a_bound(logsmelt, webhooks):
