@@ -39,7 +39,6 @@ server::QueryResponse QueryRunner::ask(const std::string& sql, size_t most_rows,
         504, "the query took longer than " + duration_text(timeout).en,
         "narrow it with `window` or {window}, or raise the alert's `timeout`");
   };
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): execute() has started it
   server::QueryResponse response =
       process_->execute({.kind = server::QueryRequest::Kind::sql, .limit = most_rows, .subject = sql}, check);
   if (is_cancelled()) throw QueryCancelled();
@@ -49,7 +48,7 @@ server::QueryResponse QueryRunner::ask(const std::string& sql, size_t most_rows,
 std::string QueryRunner::execute(const std::string& sql, size_t most_rows, Millis timeout) {
   server::QueryResponse response;
   if (!process_ || !process_->is_alive()) {
-    process_.emplace(settings_);
+    process_ = std::make_unique<server::QueryProcess>(settings_);
     // Starting DuckDB does not count against the alert's own limit.
     response = ask("SELECT 1", 1, 60'000);
   }

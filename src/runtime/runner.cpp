@@ -230,8 +230,8 @@ void Runner::run() {
     } catch (const Error& error) {
       instance_ = nullptr;
       end_round(error.what());
-      Monitor::add_failed_round(run_);
       for (const auto& observer : observers_) observer->end_round(began_at, std::nullopt);
+      Monitor::add_failed_round(run_);
       if (source_.recover(error)) {
         sleep_until(steady_clock::now() + std::chrono::seconds(1));
         continue;

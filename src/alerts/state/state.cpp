@@ -71,7 +71,7 @@ void from_json(simdjson::dom::element json, Value& value) {
 // Returns whether it had the value.
 template <typename Value>
 bool erase_from(Value& value, const State::Finder& find) {
-  bool is_found = false;
+  bool is_found = false;  // NOLINT(misc-const-correctness): only for a number
   if constexpr (std::same_as<Value, std::string>) {
     for (; const auto place = find(value); is_found = true) value.replace(place->first, place->second, "***");
   } else if constexpr (StoredList<Value>) {
