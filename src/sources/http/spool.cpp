@@ -15,7 +15,8 @@
 namespace logsmelt::sources {
 namespace {
 
-constexpr uint64_t kLargestSegment = uint64_t{64} << 20;
+// Each segment is one commit. At high rates, smaller ones make files that have to be merged.
+constexpr uint64_t kLargestSegment = uint64_t{256} << 20;
 
 KeyLimits key_limits(const SpoolSettings& settings) {
   return {.age = settings.keys_for, .count = settings.max_keys};
