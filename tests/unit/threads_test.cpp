@@ -10,6 +10,7 @@
 #include "outputs/stats/aggregator.h"
 #include "outputs/text/output.h"
 #include "runtime/runner.h"
+#include "sources/file/source.h"
 #include "sources/kinds.h"
 #include "support.h"
 
