@@ -45,6 +45,7 @@ NOT_RUN = {
     ("docs/guides/maxcompute.md", "add jar"): "It needs the MaxCompute service",
     ("docs/reference/airline-preset.md", "0 NULL"): "A sketch of a layout",
     ("docs/guides/shared-lake.md", "logsmelt publish"): "It needs a cloud's bucket, or a cluster",
+    ("docs/reference/publish.md", "URL/hits"): "A sketch of a layout",
     ("docs/design/architecture.md", "source "): "A diagram",
     ("docs/reference/detection.md", "score ="): "A formula",
     ("docs/guides/dashboard.md", "#/traffic"): "A sketch of a link",

@@ -55,7 +55,8 @@ void write_published(const std::map<std::string, publish::Published>& tables, co
                      render::ResultFormat format) {
   File out = File::standard_output();
   if (format == render::ResultFormat::table && tables.empty()) {
-    return out.write("the lake has nothing to publish\n");
+    out.write("the lake has nothing to publish\n");
+    return;
   }
   const auto writer = render::make_result_writer(format, out);
   writer->begin({"table", "files_added", "files_removed", "bytes_added", "rows"});
@@ -83,6 +84,7 @@ bool follow_lake(publish::Follower& follower, const runtime::Signals& signals, m
   std::string last_error;
   for (milliseconds pause = interval;; signals.sleep_until(std::chrono::steady_clock::now() + pause)) {
     const bool is_last = signals.should_stop();
+    follower.require_same_lake();
     try {
       follower.run_round();
       if (!std::exchange(last_error, "").empty()) print_note("publishing has resumed");
@@ -95,13 +97,19 @@ bool follow_lake(publish::Follower& follower, const runtime::Signals& signals, m
   }
 }
 
-// On a new host, the ingest may start later than this command.
-void wait_for_lake(const Path& root, const runtime::Signals& signals) {
-  const auto is_awaited = [&] { return !lake::Lake::exists(root) && lake::tables_on_disk(root).empty(); };
-  if (is_awaited()) print_note(fmt::format("there is no lake `{}` yet; waiting for it", root.string()));
-  while (is_awaited() && !signals.should_stop()) {
+// On a new host, the ingest may start later than this command. Until a lake's first commit, an ingest may
+// still reset its catalog. Returns false if a signal came first.
+bool wait_for_lake(const Path& root, const runtime::Signals& signals) {
+  const auto is_awaited = [&] {
+    return lake::Lake::exists(root) ? !lake::Lake::open(root).catalog().has_commits()
+                                    : lake::tables_on_disk(root).empty();
+  };
+  if (is_awaited()) print_note(fmt::format("the lake `{}` has no rows yet; waiting for it", root.string()));
+  while (is_awaited()) {
+    if (signals.should_stop()) return false;
     signals.sleep_until(std::chrono::steady_clock::now() + milliseconds(200));
   }
+  return true;
 }
 
 int forget_destination(lake::Lake& lake, const std::string& url) {
@@ -136,7 +144,7 @@ int run_publish(const Arguments& arguments) {
   if (follows) {
     policy.longest.reset();
     policy.should_stop = stop_after_grace(runtime::Signals::of_process());
-    wait_for_lake(lake_from(arguments), runtime::Signals::of_process());
+    if (!wait_for_lake(lake_from(arguments), runtime::Signals::of_process())) return 0;
   }
   lake::Lake lake = lake::Lake::open(lake_from(arguments));
   if (arguments.has("--forget")) return forget_destination(lake, destination.url);

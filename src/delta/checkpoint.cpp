@@ -48,38 +48,39 @@ std::shared_ptr<arrow::Schema> checkpoint_schema() {
         arrow::struct_({{"minReaderVersion", arrow::int32()}, {"minWriterVersion", arrow::int32()}})}});
 }
 
-void append_value(arrow::ArrayBuilder& builder, simdjson::simdjson_result<simdjson::dom::element> value) {
-  if (value.error() != simdjson::SUCCESS) return check(builder.AppendNull());
+arrow::Status append_value(arrow::ArrayBuilder& builder,
+                           simdjson::simdjson_result<simdjson::dom::element> value) {
+  if (value.error() != simdjson::SUCCESS) return builder.AppendNull();
   switch (builder.type()->id()) {
     case arrow::Type::STRUCT:
-      check(static_cast<arrow::StructBuilder&>(builder).Append());
       for (int index = 0; index < builder.num_children(); ++index) {
-        append_value(*builder.child(index), value[builder.type()->field(index)->name()]);
+        check(append_value(*builder.child(index), value[builder.type()->field(index)->name()]));
       }
-      return;
+      return static_cast<arrow::StructBuilder&>(builder).Append();
     case arrow::Type::MAP: {
       auto& map = static_cast<arrow::MapBuilder&>(builder);
       check(map.Append());
       for (const auto [key, item] : simdjson::dom::object(value)) {
         check(static_cast<arrow::StringBuilder*>(map.key_builder())->Append(key));
-        append_value(*map.item_builder(), simdjson::dom::element(item));
+        check(append_value(*map.item_builder(), simdjson::dom::element(item)));
       }
-      return;
+      return arrow::Status::OK();
     }
     case arrow::Type::LIST: {
       auto& list = static_cast<arrow::ListBuilder&>(builder);
       check(list.Append());
-      for (const auto item : value) append_value(*list.value_builder(), simdjson::dom::element(item));
-      return;
+      for (const auto item : value) check(append_value(*list.value_builder(), simdjson::dom::element(item)));
+      return arrow::Status::OK();
     }
     case arrow::Type::BOOL:
-      return check(static_cast<arrow::BooleanBuilder&>(builder).Append(value.get_bool().value()));
+      return static_cast<arrow::BooleanBuilder&>(builder).Append(value.get_bool().value());
     case arrow::Type::INT32:
-      return check(static_cast<arrow::Int32Builder&>(builder).Append(static_cast<int32_t>(int64_t(value))));
+      return static_cast<arrow::Int32Builder&>(builder).Append(
+          static_cast<int32_t>(value.get_int64().value()));
     case arrow::Type::INT64:
-      return check(static_cast<arrow::Int64Builder&>(builder).Append(int64_t(value)));
+      return static_cast<arrow::Int64Builder&>(builder).Append(value.get_int64().value());
     default:
-      return check(static_cast<arrow::StringBuilder&>(builder).Append(std::string_view(value)));
+      return static_cast<arrow::StringBuilder&>(builder).Append(value.get_string().value());
   }
 }
 
@@ -140,7 +141,7 @@ class CheckpointWriter {
     constexpr int64_t kBatchRows = 4096;
     const auto line = parser_.parse(action_line(action));
     for (int index = 0; index < rows_->num_fields(); ++index) {
-      append_value(*rows_->GetField(index), line[rows_->schema()->field(index)->name()]);
+      check(append_value(*rows_->GetField(index), line[rows_->schema()->field(index)->name()]));
     }
     if (++actions_ % kBatchRows == 0) flush();
   }

@@ -69,8 +69,10 @@ std::string Log::key_of(int64_t version, std::string_view ending) const {
 
 // Versions are deleted oldest first. So while the known one is there, a missing next one was never written.
 void Log::refresh() {
-  if (!newest_commit_ || folder_.store->get(key_of(state_.version, "json")) != newest_commit_) return load();
-  while (apply_next()) {
+  if (!newest_commit_ || folder_.store->get(key_of(state_.version, "json")) != newest_commit_) {
+    load();
+  } else {
+    apply_newer();
   }
 }
 
@@ -96,8 +98,7 @@ void Log::load() {
     state_.version = newest.front().first;
     newest_commit_ = store.get(key_of(state_.version, "json"));
   }
-  while (apply_next()) {
-  }
+  apply_newer();
   if (versions.empty() || state_.version >= versions.rbegin()->first) return;
   newest_commit_.reset();
   throw failure(
@@ -105,16 +106,17 @@ void Log::load() {
       .hint("restore that file, or publish to a new place. No lifecycle rule may delete a table's files");
 }
 
-bool Log::apply_next() {
-  const std::string key = key_of(state_.version + 1, "json");
-  std::optional<std::string> commit = folder_.store->get(key);
-  if (!commit) return false;
-  try {
-    apply(std::move(*commit));
-  } catch (const Error& error) {
-    throw failure(fmt::format("cannot read {}: {}", folder_.store->url(key), error.what()));
+void Log::apply_newer() {
+  while (true) {
+    const std::string key = key_of(state_.version + 1, "json");
+    std::optional<std::string> commit = folder_.store->get(key);
+    if (!commit) return;
+    try {
+      apply(std::move(*commit));
+    } catch (const Error& error) {
+      throw failure(fmt::format("cannot read {}: {}", folder_.store->url(key), error.what()));
+    }
   }
-  return true;
 }
 
 void Log::apply(std::string commit) {

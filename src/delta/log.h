@@ -28,7 +28,7 @@ class Log {
   [[nodiscard]] std::string key_of(std::string_view name) const;
   [[nodiscard]] std::string key_of(int64_t version, std::string_view ending) const;
   void load();
-  bool apply_next();
+  void apply_newer();
   void apply(std::string commit);
   void save_checkpoint();
 

@@ -7,6 +7,28 @@
 #include "core/text.h"
 
 namespace logsmelt::publish {
+namespace {
+
+// The file is not opened, because closing it would release SQLite's locks.
+ino_t inode_of_catalog(const lake::Lake& lake) {
+  struct stat status{};
+  return stat(lake::catalog_path(lake.root()).c_str(), &status) == 0 ? status.st_ino : 0;
+}
+
+}  // namespace
+
+Follower::Follower(lake::Lake& lake, Publisher& publisher, std::vector<std::string> tables,
+                   Millis vacuum_interval)
+    : lake_(lake),
+      catalog_inode_(inode_of_catalog(lake)),
+      publisher_(publisher),
+      tables_(std::move(tables)),
+      vacuum_interval_(vacuum_interval) {}
+
+void Follower::require_same_lake() const {
+  if (inode_of_catalog(lake_) == catalog_inode_) return;
+  throw failure("the lake has been removed or replaced").hint("start this command again");
+}
 
 std::map<std::string, uint32_t> Follower::fingerprints() {
   std::map<std::string, uint32_t> by_table;

@@ -9,11 +9,12 @@ namespace logsmelt::publish {
 class Follower {
  public:
   // `tables` may be empty, for all.
-  Follower(lake::Lake& lake, Publisher& publisher, std::vector<std::string> tables, Millis vacuum_interval)
-      : lake_(lake), publisher_(publisher), tables_(std::move(tables)), vacuum_interval_(vacuum_interval) {}
+  Follower(lake::Lake& lake, Publisher& publisher, std::vector<std::string> tables, Millis vacuum_interval);
 
   // Throws, before anything is written, if a table must be refused.
   std::map<std::string, Published> preview();
+  // Throws if the catalog has been replaced, as by a restore. The follower would never see a change again.
+  void require_same_lake() const;
   // A table that fails does not hold up the others. The first error is thrown at the end.
   void run_round();
 
@@ -25,6 +26,7 @@ class Follower {
   std::map<std::string, uint32_t> fingerprints();
 
   lake::Lake& lake_;
+  ino_t catalog_inode_;
   Publisher& publisher_;
   std::vector<std::string> tables_;
   std::chrono::milliseconds vacuum_interval_;

@@ -96,5 +96,5 @@ def test_the_hooks_fields_are_the_presets(logsmelt):
 def test_a_lake_has_the_layout_shown(logsmelt):
     logsmelt.ingest("-", stdin=line() + "no request\n")
     for row in example("docs/design/lake.md", "lake/hits").text.splitlines():
-        if not re.search("summaries|erased|alerts|found", row):  # which other commands make
+        if not re.search("summaries|erased|alerts|publishing|found", row):  # which other commands make
             assert list(Path().glob(re.sub(r"NAME|(?<==)\d+", "*", row.split()[0]))), row

@@ -132,6 +132,11 @@ def test_a_library_reloads_when_it_changes_and_anything_on_sighup(logsmelt):
 
 
 def test_what_cannot_be_followed_is_refused(logsmelt):
-    for args in (["-"], ["a.log", "--redo"], ["a.log", "--dry-run"], ["a.log", "--interval", "soon"]):
+    for args in (
+        ["-", "a.log"],
+        ["a.log", "--redo"],
+        ["a.log", "--dry-run"],
+        ["a.log", "--interval", "soon"],
+    ):
         logsmelt.run("ingest", "--follow", *args, code=2)
     assert not Path("lake").exists()

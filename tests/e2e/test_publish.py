@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from deltalake import QueryBuilder
 from fleet import delta_table, published_numbers
-from support import MARCH_14, line, lines, write
+from support import MARCH_14, PATIENCE, eventually, line, lines, write
 
 DAY = 86400
 PERSON = "198.51.100.7"
@@ -261,6 +261,23 @@ def test_a_restored_lake_must_take_over(logsmelt):
     publish(logsmelt, "--lake", "copy")
     assert numbers() == list(range(10))
     assert "another copy of this lake has published since" in refusal(logsmelt)
+
+
+def test_a_follower_keeps_its_id_and_ends_if_the_lake_is_replaced(logsmelt):
+    logsmelt.ingest(write("empty/a.log", ""), code=None)
+    errors = Path("publish.err")
+    command = ("publish", "--to", "shared", "--follow", "--interval", "20ms")
+    with errors.open("wb") as err, logsmelt.start(*command, stderr=err) as follower:
+        try:
+            eventually(lambda: "waiting for it" in errors.read_text())
+            ingest(logsmelt, 0, 5)
+            eventually(Path(f"shared/hits/_delta_log/{0:020}.json").exists)
+            assert publish(logsmelt)["hits"]["files_added"] == 0
+            Path("lake").rename("old")
+            assert follower.wait(timeout=PATIENCE) == 1
+        finally:
+            follower.kill()
+    assert "removed or replaced" in errors.read_text()
 
 
 def test_a_rebuilt_catalog_neither_doubles_nor_drops_pruned_days(logsmelt):
