@@ -22,9 +22,9 @@ using lake::check;
 using lake::checked;
 
 std::shared_ptr<arrow::Schema> checkpoint_schema() {
-  const auto text = arrow::utf8();
-  const auto number = arrow::int64();
-  const auto flag = arrow::boolean();
+  const auto& text = arrow::utf8();
+  const auto& number = arrow::int64();
+  const auto& flag = arrow::boolean();
   const auto map = arrow::map(text, text);
   return arrow::schema(
       {{"txn", arrow::struct_({{"appId", text}, {"version", number}, {"lastUpdated", number}})},

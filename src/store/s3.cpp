@@ -156,7 +156,8 @@ class S3Store final : public ObjectStore {
 
  private:
   // Returns the last key of the page.
-  std::string visit_page(const auto& page, const std::string& prefix, const Visitor& visit) const {
+  [[nodiscard]] std::string visit_page(const auto& page, const std::string& prefix,
+                                       const Visitor& visit) const {
     require(page, "list", prefix);
     const auto& objects = page.GetResult().GetContents();
     // The SDK takes any answer of 200 for an empty list, such as the page of MinIO's console.

@@ -51,6 +51,15 @@ bool may_be_open(const Object& file, uint64_t block_size) {
   return now() - file.modified < kIdle || (block_size > 0 && file.size % block_size == 0);
 }
 
+std::string hdfs_hint(int status, std::string_view exception) {
+  if (exception.starts_with("AccessControlException")) {
+    return "name a user, as in webhdfs://USER@HOST:PORT/PATH, or set HADOOP_USER_NAME";
+  }
+  if (exception.starts_with("StandbyException")) return "name the active name node";
+  if (status == 401) return "logsmelt cannot log in with Kerberos";
+  return exception.starts_with("HTTP") ? "the port must be the name node's HTTP port, such as 9870" : "";
+}
+
 class WebHdfsStore final : public ObjectStore {
  public:
   WebHdfsStore(const net::Url& server, const RetryPolicy& policy)
@@ -90,7 +99,8 @@ class WebHdfsStore final : public ObjectStore {
   // A rename fails if its destination exists.
   bool put_if_absent(const std::string& key, std::string_view bytes) override {
     const std::string temporary = write_temporary(key, {.url = {}, .body = bytes});
-    const Response renamed = require(call("PUT", temporary, rename_to(key)), "write", key);
+    const Response renamed = call("PUT", temporary, rename_to(key));
+    require(renamed, "write", key);
     if (renamed.body.contains("true")) return true;
     remove(temporary);
     return false;
@@ -132,17 +142,11 @@ class WebHdfsStore final : public ObjectStore {
     return last;
   }
 
-  Response require(Response response, std::string_view action, std::string_view key) const {
-    if (response.status / 100 == 2) return response;
+  void require(const Response& response, std::string_view action, std::string_view key) const {
+    if (response.status / 100 == 2) return;
     const std::string why = remote_exception(response);
-    const Error error = failure(fmt::format("cannot {} {}: {}", action, url(key), why));
-    if (why.starts_with("AccessControlException")) {
-      throw error.hint("name a user, as in webhdfs://USER@HOST:PORT/PATH, or set HADOOP_USER_NAME");
-    }
-    if (why.starts_with("StandbyException")) throw error.hint("name the active name node");
-    if (response.status == 401) throw error.hint("logsmelt cannot log in with Kerberos");
-    if (why.starts_with("HTTP")) throw error.hint("the port must be the name node's HTTP port, such as 9870");
-    throw error;
+    throw failure(fmt::format("cannot {} {}: {}", action, url(key), why))
+        .hint(hdfs_hint(response.status, why));
   }
 
   static bool is_missing(const Response& response) {
@@ -152,7 +156,8 @@ class WebHdfsStore final : public ObjectStore {
   std::optional<std::string> open(const std::string& key, const std::string& operation) {
     Response response = call("GET", key, operation);
     if (is_missing(response)) return std::nullopt;
-    return require(std::move(response), "read", key).body;
+    require(response, "read", key);
+    return std::move(response.body);
   }
 
   bool is_same_file(const Object& object) {
@@ -168,10 +173,11 @@ class WebHdfsStore final : public ObjectStore {
     for (bool has_more = true; has_more;) {
       const std::string after =
           entries.empty() ? "" : "&startAfter=" + percent_encoded(entries.back().object.key);
-      Response page = call("GET", folder, "LISTSTATUS_BATCH" + after);
+      const Response page = call("GET", folder, "LISTSTATUS_BATCH" + after);
       if (is_missing(page)) break;
+      require(page, "list", folder);
       try {
-        has_more = add_page(require(std::move(page), "list", folder).body, entries);
+        has_more = add_page(page.body, entries);
       } catch (const simdjson::simdjson_error&) {
         throw failure(fmt::format("cannot list {}: the server does not speak WebHDFS", url(folder)));
       }
@@ -211,7 +217,7 @@ class WebHdfsStore final : public ObjectStore {
     if (is_missing(renamed)) {
       renamed = call("PUT", write_temporary(key, content), rename_to(key) + "&renameoptions=OVERWRITE");
     }
-    require(std::move(renamed), "write", key);
+    require(renamed, "write", key);
   }
 
   std::string authority_;

@@ -33,7 +33,7 @@ uint64_t fingerprint_of(const store::Object& object) {
 }
 
 Error ObjectListing::missing_error(const std::string& similar_key) const {
-  const Error error = failure(fmt::format("there is no object at {}", url()));
+  Error error = failure(fmt::format("there is no object at {}", url()));
   if (similar_key.empty()) return error;
   return error.hint(
       fmt::format("there is {}. A URL names one object, a folder, or a glob such as 'logs/web*'",

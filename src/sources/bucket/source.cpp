@@ -90,7 +90,7 @@ class BucketSource final : public runtime::Source {
       next_full_scan_ = Deadline(std::chrono::minutes(30));
     }
     const bool polls_now = is_last || has_own_interval(instance.config()) || std::exchange(is_first_, false);
-    Location* current = nullptr;
+    const Location* current = nullptr;
     const auto lock = run_.options.redo && !run_.options.dry_run ? run_.lake->lock_maintenance() : nullptr;
     std::optional<Ingester> ingester;
     if (run_.lake != nullptr) ingester.emplace(instance, *run_.lake, ingester_options(current));
@@ -112,7 +112,7 @@ class BucketSource final : public runtime::Source {
     }
   }
 
-  Ingester::Options ingester_options(Location* const& current) const {
+  Ingester::Options ingester_options(const Location* const& current) const {
     return {.admission = {.keep_going = run_.options.keep_going || run_.follows()},
             .filter = {.include = run_.options.include, .exclude = run_.options.exclude},
             .redo = run_.options.redo,
