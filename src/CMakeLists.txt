@@ -51,6 +51,8 @@ target_compile_options(logsmelt_simulate PRIVATE -Wno-mismatched-new-delete)
 # Highway includes these once for each instruction set.
 set_source_files_properties(geo/start_index.cpp io/lines.cpp engine/parse/ipv4_parser.cpp engine/parse/prefilter.cpp
   engine/parse/scanner.cpp engine/parse/unquote.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Apart, so that the Python modules do not load libcurl.
+set_source_files_properties(net/http_client.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(cli/dispatch.cpp PROPERTIES
   COMPILE_DEFINITIONS LOGSMELT_VERSION="${PROJECT_VERSION}"
   COMPILE_OPTIONS -O1)

@@ -81,7 +81,8 @@ class WebHdfsStore final : public ObjectStore {
   std::optional<std::string> read(const Object& object, uint64_t offset, size_t length) override {
     Response response = call("GET", object.key, fmt::format("OPEN&offset={}&length={}", offset, length));
     if (is_missing(response) || !is_same_file(object)) return std::nullopt;
-    std::string bytes = require(std::move(response), "read", object.key).body;
+    require(response, "read", object.key);
+    std::string bytes = std::move(response.body);
     return bytes.size() == length ? std::optional(std::move(bytes)) : std::nullopt;
   }
 
@@ -161,10 +162,11 @@ class WebHdfsStore final : public ObjectStore {
   }
 
   bool is_same_file(const Object& object) {
-    Response response = call("GET", object.key, "GETFILESTATUS");
+    const Response response = call("GET", object.key, "GETFILESTATUS");
     if (is_missing(response)) return false;
+    require(response, "read", object.key);
     simdjson::dom::parser parser;
-    const auto status = parser.parse(require(std::move(response), "read", object.key).body)["FileStatus"];
+    const auto status = parser.parse(response.body)["FileStatus"];
     return object.version.starts_with(fmt::format("{}.", number_or_zero(status["fileId"])));
   }
 
