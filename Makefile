@@ -92,7 +92,7 @@ test-cluster: python build/kafka/.installed build/cluster/.installed ## On Spark
 test-packages: package ## Install each outside the checkout. They need git, mariadbd, zsh, fish and groff
 	CONDA='$(CONDA)' $(PYTEST) tests/packages
 
-soak: build ## The long tests. They need logrotate
+soak: build build/kafka/.installed ## The long tests. They need logrotate, java and mvn
 	$(PYTEST) tests/soak
 
 fuzz: ## Each libFuzzer target for FUZZ_SECONDS; what they find lands in build/fuzz/
