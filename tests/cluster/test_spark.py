@@ -139,7 +139,7 @@ def kafka(tmp_path_factory):
 
 
 def test_a_stream_from_kafka_gives_the_commands_rows_across_a_restart(logsmelt, spark, kafka):
-    made = logsmelt.run("simulate", "web", "--limit", 1500).stdout.splitlines()
+    made = logsmelt.run("simulate", "web", "--from", "2025-03-14", "--limit", 1500).stdout.splitlines()
     topic = kafka.new_topic(partitions=2)
     smelter = SparkPipeline(spark, Pipeline(mask_key="example-key"))
     options = {"kafka.bootstrap.servers": kafka.address, "subscribe": topic, "startingOffsets": "earliest"}

@@ -90,7 +90,9 @@ def test_a_filter_sees_the_value(logsmelt, servers):
 
 def test_every_table_gets_the_value(logsmelt):
     Path("logs/cn").mkdir(parents=True)
-    logsmelt.run("simulate", "app", "--devices", "3", "--days", "1", "-o", "logs/cn/events.log")
+    logsmelt.run(
+        "simulate", "app", "--devices", 3, "--from", "2025-03-14", "--days", 1, "-o", "logs/cn/events.log"
+    )
     logsmelt.ingest("logs", "--preset", "app", *SERVER)
     assert logsmelt.column("SELECT DISTINCT server FROM appstartuplogs") == ["cn"]
 

@@ -77,7 +77,7 @@ def test_every_table_has_the_lakes_files_and_rows(logsmelt, flavor):
 
 
 def test_the_app_tables_keep_their_maps(logsmelt):
-    write("uploads.log", logsmelt.run("simulate", "app", "--days", 1).stdout)
+    write("uploads.log", logsmelt.run("simulate", "app", "--from", "2025-03-14", "--days", 1).stdout)
     logsmelt.ingest("uploads.log", "--preset", "app")
     publish(logsmelt, "--table", "appeventlogs")
     assert [path.name for path in Path("shared").glob("[a-z]*")] == ["appeventlogs"]

@@ -279,7 +279,7 @@ def test_lines_wait_in_the_spool_while_the_lake_fails(logsmelt):
 
 
 def test_another_preset(logsmelt):
-    log = logsmelt.run("simulate", "app", "--no-quirks", "--limit", "20").stdout
+    log = logsmelt.run("simulate", "app", "--from", "2025-03-14", "--no-quirks", "--limit", "20").stdout
     with receiving(logsmelt, "--preset", "app") as server:
         server.post(log)
     assert logsmelt.column("SELECT sender FROM raw_logs") == ["127.0.0.1"] * 20

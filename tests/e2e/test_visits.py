@@ -338,7 +338,7 @@ def test_a_column_named_visits_does_not_compute_the_view(logsmelt):
 
 
 def test_a_lake_without_hits_has_no_visits(logsmelt):
-    logsmelt.run("simulate", "app", "--devices", 3, "--days", 1, "-o", "app.log")
+    logsmelt.run("simulate", "app", "--devices", 3, "--from", "2025-03-14", "--days", 1, "-o", "app.log")
     logsmelt.ingest("app.log", "--preset", "app")
     assert "visits" in logsmelt.run("sql", "FROM visits", code=2).stderr
 

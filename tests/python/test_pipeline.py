@@ -46,7 +46,7 @@ def paths(tables):
 
 @pytest.mark.parametrize("preset", ["web", "app", "airline"])
 def test_every_table_has_the_commands_rows(logsmelt, preset):
-    made = logsmelt.run("simulate", preset, "--limit", 3000).stdout
+    made = logsmelt.run("simulate", preset, "--from", "2025-03-14", "--limit", 3000).stdout
     text = write("a.log", made.encode() + ODD_LINES).read_bytes()
     tables = Pipeline(preset, mask_key="example-key").run(text, source="a.log")
     assert len(next(iter(tables.values()))) > 300

@@ -14,7 +14,7 @@ def refusal(logsmelt):
     """Gives the error for this URL, or nothing if keys could be written."""
 
     def refusal(url):
-        scene = ("simulate", "app", "--devices", "1", "--days", "1", "-o", "app.log")
+        scene = ("simulate", "app", "--from", "2025-03-14", "--days", "1", "--devices", "1", "-o", "app.log")
         done = logsmelt.run(*scene, "--redis", url, code=None)
         assert SECRET not in done.stderr
         assert done.returncode in (0, 1, 2)

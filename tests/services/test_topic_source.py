@@ -59,7 +59,7 @@ def test_odd_messages_are_rejects_with_their_offsets(logsmelt, kafka):
 
 
 def test_app_uploads_are_forked(logsmelt, kafka):
-    logsmelt.run("simulate", "app", "--devices", "50", "--days", "2", "-o", "app.log")
+    logsmelt.run("simulate", "app", "--devices", "50", "--from", "2025-03-14", "--days", "2", "-o", "app.log")
     topic = kafka.new_topic(2)
     kafka.send(topic, Path("app.log").read_bytes().splitlines())
     from_file = logsmelt.ingest("app.log", "--preset", "app", "--lake", "other")["rows"]
