@@ -48,6 +48,10 @@ std::string list_counts(const Ledger::Counts& counts) {
   return join(items, ", ");
 }
 
+RetryPolicy printed_retries(std::optional<Millis> longest) {
+  return {.longest = longest, .should_stop = [] { return false; }, .warn = print_warning, .note = print_note};
+}
+
 Console::Console(bool with_progress) : with_progress_(with_progress && isatty(STDERR_FILENO) == 1) {}
 
 double Console::seconds() const {

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <string_view>
 
+#include "core/retry_policy.h"
 #include "runtime/report.h"
 
 // Everything that goes to standard error.
@@ -12,6 +13,8 @@ namespace logsmelt::cli {
 void print_error(const Error& error);
 void print_note(std::string_view text);
 void print_warning(std::string_view text);
+// Waits up to `longest` for a server, and prints that it is waiting.
+RetryPolicy printed_retries(std::optional<Millis> longest);
 
 // Shows a run's progress: a progress bar (only on a terminal), and notes about individual inputs.
 class Console final : public runtime::Reporter {

@@ -82,10 +82,7 @@ bool visit_published(lake::Lake& lake, const erase::Request& request, const Argu
         .lake = lake,
         .search = [&](const lake::Snapshot& day) { return find_rows(day, request, arguments, false); },
         .limits = runtime::maintenance_limits(run_settings_from(arguments)),
-        .policy = {.longest = destination.storage.retry_timeout,
-                   .should_stop = [] { return false; },
-                   .warn = print_warning,
-                   .note = print_note}};
+        .policy = printed_retries(destination.storage.retry_timeout)};
     try {
       for (const auto& [table, rows] : erases ? eraser.erase(destination) : eraser.count(destination)) {
         found.rows[fmt::format("{}/{}", destination.url, table)] = rows;

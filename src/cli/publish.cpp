@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
+#include <memory>
 
 #include "cli/console.h"
 #include "cli/lake_options.h"
@@ -10,7 +10,7 @@
 #include "core/percent.h"
 #include "core/text.h"
 #include "publish/follower.h"
-#include "runtime/signals.h"
+#include "runtime/grace_period.h"
 
 namespace logsmelt::cli {
 namespace {
@@ -18,6 +18,8 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr Millis kLongestVacuumInterval = 3'600'000;
+// After a signal, one more round runs, for at most this long.
+constexpr std::chrono::seconds kLastRoundGrace(10);
 
 std::string destination_url(const Arguments& arguments) {
   std::string url = arguments.find("--to").value_or("");
@@ -67,16 +69,6 @@ void write_published(const std::map<std::string, publish::Published>& tables, co
   }
   writer->end();
   if (format == render::ResultFormat::table) out.write("\n" + conclusion + "\n");
-}
-
-// After a signal, one more round runs. This gives it some time, and then stops it.
-std::function<bool()> stop_after_grace(const runtime::Signals& signals) {
-  return [&signals, since = std::make_shared<std::atomic<Millis>>(0)] {
-    if (!signals.should_stop()) return false;
-    Millis unset = 0;
-    since->compare_exchange_strong(unset, now());
-    return now() - *since > 10'000;
-  };
 }
 
 // Returns whether the last round succeeded.
@@ -137,13 +129,11 @@ int run_publish(const Arguments& arguments) {
       .url = destination_url(arguments),
       .storage = store::StorageSettings::compile(settings_from(arguments).find("storage")),
       .lake = real_path(lake_from(arguments))};
-  RetryPolicy policy{.longest = destination.storage.retry_timeout,
-                     .should_stop = [] { return false; },
-                     .warn = print_warning,
-                     .note = print_note};
+  RetryPolicy policy = printed_retries(destination.storage.retry_timeout);
   if (follows) {
     policy.longest.reset();
-    policy.should_stop = stop_after_grace(runtime::Signals::of_process());
+    policy.should_stop = [grace = std::make_shared<runtime::GracePeriod>(
+                              &runtime::Signals::of_process(), kLastRoundGrace)] { return grace->is_over(); };
     if (!wait_for_lake(lake_from(arguments), runtime::Signals::of_process())) return 0;
   }
   lake::Lake lake = lake::Lake::open(lake_from(arguments));

@@ -117,10 +117,6 @@ void add_columns(Metadata& metadata, std::span<const Field> fields) {
   if (all.size() > stored.size()) metadata.schema = schema_of(all);
 }
 
-std::string first_column(const Metadata& metadata) {
-  return fields_of(metadata).at(0).name;
-}
-
 std::string unsupported_feature(const TableState& table) {
   if (table.protocol.reader > Protocol().reader || table.protocol.writer > Protocol().writer) {
     return fmt::format("it needs Delta's writer version {}, and logsmelt writes version {}",

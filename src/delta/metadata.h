@@ -11,8 +11,6 @@ namespace logsmelt::delta {
 Metadata new_metadata(std::string name, std::vector<std::string> partition_columns);
 // Appends the fields that the table lacks. Throws if it has one with another type.
 void add_columns(Metadata& metadata, std::span<const Field> fields);
-// The name of a table's first column.
-std::string first_column(const Metadata& metadata);
 
 // Why logsmelt must not write to this table, or "".
 std::string unsupported_feature(const TableState& table);

@@ -35,7 +35,7 @@ RetryPolicy policy_for_objects(const runtime::Run& run, const store::StorageSett
 
 }  // namespace
 
-Location::Location(runtime::Run& run, GracePeriod& grace, const std::string& url,
+Location::Location(runtime::Run& run, runtime::GracePeriod& grace, const std::string& url,
                    const store::StorageSettings& settings)
     : run_(run),
       grace_(grace),

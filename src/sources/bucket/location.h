@@ -23,7 +23,7 @@ class Location {
   };
 
   // It sends nothing yet.
-  Location(runtime::Run& run, GracePeriod& grace, const std::string& url,
+  Location(runtime::Run& run, runtime::GracePeriod& grace, const std::string& url,
            const store::StorageSettings& settings);
 
   // Lists the objects, unless the last listing has not been taken. Returns the listing.
@@ -72,7 +72,7 @@ class Location {
   void show(const Error& error);
 
   runtime::Run& run_;
-  GracePeriod& grace_;
+  runtime::GracePeriod& grace_;
   std::string input_;  // as typed. A URL with a password has been refused
   FolderFilter filter_;
   std::atomic<bool> is_cancelled_ = false;

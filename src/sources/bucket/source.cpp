@@ -26,7 +26,7 @@ class BucketSource final : public runtime::Source {
  public:
   // `files` reads the run's other inputs. It may be null.
   BucketSource(runtime::Run& run, std::unique_ptr<runtime::Source> files)
-      : run_(run), files_(std::move(files)), grace_(run), followed_(run) {}
+      : run_(run), files_(std::move(files)), grace_(run.options.signals, kBacklogGrace), followed_(run) {}
 
   [[nodiscard]] Traits traits() const override { return {.is_stream = run_.follows(), .needs_memory = true}; }
 
@@ -140,7 +140,7 @@ class BucketSource final : public runtime::Source {
   runtime::Run& run_;
   std::unique_ptr<runtime::Source> files_;
   // The first validate() opens the locations, because the settings are not known before.
-  mutable GracePeriod grace_;
+  mutable runtime::GracePeriod grace_;
   mutable store::StorageSettings settings_;
   mutable std::deque<Location> locations_;
   FollowedReports followed_;

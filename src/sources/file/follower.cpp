@@ -28,7 +28,7 @@ class Follower final : public runtime::Source {
       : run_(run),
         filter_{.include = run.options.include, .exclude = run.options.exclude},
         reports_(run),
-        grace_(run) {
+        grace_(run.options.signals, kBacklogGrace) {
     run.source_metrics.watch_backlog([this] { return unread_.measure(); });
   }
 
@@ -183,7 +183,7 @@ class Follower final : public runtime::Source {
   FollowedReports reports_;
   Deadline next_full_scan_{0s};
   Deadline turn_{0s};  // for the input being read, so its backlog does not delay the others
-  GracePeriod grace_;
+  runtime::GracePeriod grace_;
   bool has_more_ = false;
 };
 

@@ -2,13 +2,6 @@
 
 namespace logsmelt::sources {
 
-bool GracePeriod::is_over() {
-  if (!run_.should_stop()) return false;
-  auto unset = Clock::time_point::max();
-  ends_at_.compare_exchange_strong(unset, Clock::now() + std::chrono::seconds(2));
-  return Clock::now() > ends_at_.load();
-}
-
 void FollowedReports::add(runtime::InputReport input) {
   using enum runtime::InputReport::Status;
   // Copies and half-written lines are normal here, so they get no note.

@@ -1,29 +1,17 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <map>
 #include <string>
 
+#include "runtime/grace_period.h"
 #include "runtime/run.h"
 
 // What the followers of files and of buckets share.
 namespace logsmelt::sources {
 
-// After the signal to stop, a backlog gets two more seconds.
-class GracePeriod {
- public:
-  explicit GracePeriod(const runtime::Run& run) : run_(run) {}
-
-  // Any thread may call it.
-  bool is_over();
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  const runtime::Run& run_;
-  std::atomic<Clock::time_point> ends_at_ = Clock::time_point::max();
-};
+// How long a backlog is still read after the signal to stop.
+constexpr std::chrono::seconds kBacklogGrace(2);
 
 // One entry for each name, summed over all rounds.
 class FollowedReports {
