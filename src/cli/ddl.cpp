@@ -46,13 +46,9 @@ lake::Snapshot tables_from(const Arguments& arguments, bool& is_lake) {
 }
 
 std::vector<std::string> published_urls(const Arguments& arguments) {
-  std::vector<std::string> urls;
-  if (!lake::Lake::exists(lake_from(arguments))) return urls;
-  for (publish::Destination& each :
-       publish::destinations(lake::Lake::open(lake_from(arguments)).catalog().settings())) {
-    urls.push_back(std::move(each.url));
-  }
-  return urls;
+  if (!lake::Lake::exists(lake_from(arguments))) return {};
+  lake::Lake lake = lake::Lake::open(lake_from(arguments));
+  return publish::destination_urls(lake);
 }
 
 std::string location_from(const Arguments& arguments, std::span<const std::string> published) {

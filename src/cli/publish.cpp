@@ -27,8 +27,7 @@ std::string destination_url(const Arguments& arguments) {
   if (url.starts_with("file:///")) url = percent_decoded(url.substr(7));
   if (!url.contains("://")) {
     const Path folder = real_path(Path(url) / "");
-    if (const Path inside = folder.lexically_relative(real_path(lake_from(arguments)));
-        *inside.begin() != "..") {
+    if (is_within(folder, lake_from(arguments))) {
       throw usage_error("a lake cannot be published into its own folder");
     }
     if (lake::Lake::exists(folder)) {
@@ -106,10 +105,7 @@ bool wait_for_lake(const Path& root, const runtime::Signals& signals) {
 
 int forget_destination(lake::Lake& lake, const std::string& url) {
   if (!publish::forget(lake, url)) {
-    std::vector<std::string> known;
-    for (const publish::Destination& each : publish::destinations(lake.catalog().settings())) {
-      known.push_back(each.url);
-    }
+    const std::vector<std::string> known = publish::destination_urls(lake);
     throw usage_error("the lake has not been published there").hint(known.empty() ? "" : suggest(url, known));
   }
   File::standard_output().write(

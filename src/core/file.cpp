@@ -145,6 +145,10 @@ Path real_path(const Path& path) {
   return real;
 }
 
+bool is_within(const Path& path, const Path& folder) {
+  return *real_path(path).lexically_relative(real_path(folder)).begin() != "..";
+}
+
 Path temporary_folder() {
   const std::string folder = environment("TMPDIR");
   return folder.empty() ? "/tmp" : folder;

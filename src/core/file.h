@@ -52,6 +52,8 @@ void replace_file(const Path& path, const std::function<void(File&)>& write);
 // These two wrap std::filesystem and throw Error on failure.
 bool path_exists(const Path& path);
 Path real_path(const Path& path);
+// Whether `path` is `folder` or lies below it, once links are followed. Neither has to exist.
+bool is_within(const Path& path, const Path& folder);
 // TMPDIR, else /tmp.
 Path temporary_folder();
 void make_directories(const Path& path);

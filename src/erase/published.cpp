@@ -22,10 +22,7 @@ using publish::PublishedFile;
 uint32_t download(const store::StorePath& from, const Path& to) {
   constexpr uint64_t kPiece = uint64_t{16} << 20;
   const auto missing = [&] { return failure(fmt::format("{} is missing", from.url())); };
-  std::optional<store::Object> object;
-  from.store->list(from.key, "", [&](store::Object listed) {
-    if (listed.key == from.key) object = std::move(listed);
-  });
+  const std::optional<store::Object> object = from.store->find(from.key);
   if (!object) throw missing();
   make_directories(to.parent_path());
   File file(to, O_WRONLY | O_CREAT | O_TRUNC, 0600);

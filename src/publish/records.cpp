@@ -35,6 +35,12 @@ std::vector<Destination> destinations(const lake::LakeSettings& settings) {
   return found;
 }
 
+std::vector<std::string> destination_urls(lake::Lake& lake) {
+  std::vector<std::string> urls;
+  for (Destination& each : destinations(lake.catalog().settings())) urls.push_back(std::move(each.url));
+  return urls;
+}
+
 void remember(lake::Lake& lake, const Destination& destination) {
   const std::string key = std::string(kDestinationSetting) + destination.url;
   const std::string value = fmt::format("lake = {}\n[storage]\n{}", json_string(destination.lake.string()),

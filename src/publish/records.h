@@ -14,6 +14,7 @@ struct Destination {
 };
 
 std::vector<Destination> destinations(const lake::LakeSettings& settings);
+std::vector<std::string> destination_urls(lake::Lake& lake);
 void remember(lake::Lake& lake, const Destination& destination);
 // False if the lake does not know that place.
 bool forget(lake::Lake& lake, const std::string& url);

@@ -21,10 +21,6 @@ Share Share::of(const delta::TableState& table, std::span<const std::string> ids
   return share;
 }
 
-int64_t Share::count_live() const {
-  return std::ranges::count(files, false, &PublishedFile::is_archived);
-}
-
 std::vector<delta::Action> Share::transactions(std::span<const std::string> ids) const {
   std::vector<delta::Action> actions{
       delta::Transaction{.app = app_of(ids.front()) + "-pruned", .version = prune_stamp},

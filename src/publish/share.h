@@ -17,7 +17,6 @@ struct Share {
   // `ids` are from lake_ids().
   static Share of(const delta::TableState& table, std::span<const std::string> ids);
 
-  [[nodiscard]] int64_t count_live() const;
   // They store the three numbers.
   [[nodiscard]] std::vector<delta::Action> transactions(std::span<const std::string> ids) const;
 };

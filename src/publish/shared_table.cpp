@@ -1,14 +1,12 @@
 #include "publish/shared_table.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <climits>
 #include <random>
 #include <thread>
 
+#include "core/environment.h"
 #include "core/error.h"
 #include "delta/metadata.h"
 
@@ -23,10 +21,8 @@ std::string value_or_empty(const auto& map, std::string_view key) {
   return found == map.end() ? "" : found->second;
 }
 
-std::string host_name() {
-  std::array<char, HOST_NAME_MAX + 1> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
+int64_t count_live(std::span<const PublishedFile> files) {
+  return std::ranges::count(files, false, &PublishedFile::is_archived);
 }
 
 std::string take_over_hint(const std::string& id) {
@@ -58,7 +54,7 @@ void SharedTable::check_owner(const Share& share, const lake::Snapshot& snapshot
   if (!Versions::load(lake_, log_.state().metadata.id).knows(share.version)) {
     throw refusal("another copy of this lake has published since").hint(take_over_hint(id));
   }
-  if (share.count_live() < share.live_files) {
+  if (count_live(share.files) < share.live_files) {
     throw refusal("another program, such as OPTIMIZE or DELETE, has removed files that this lake still has")
         .hint(fmt::format(
             "undo that with RESTORE. --take-over {} adds the files again, and so doubles any rows "
@@ -113,18 +109,15 @@ std::vector<delta::Action> SharedTable::actions_of(const Draft& draft) {
   const Change& change = draft.change;
   std::vector<delta::Action> actions{
       delta::CommitInfo{.operation = change.archived.empty() ? "PUBLISH" : "ARCHIVE",
-                        .parameters = {{"lake", draft.ids.front()}, {"host", host_name()}}}};
+                        .parameters = {{"lake", draft.ids.front()}, {"host", machine_name()}}}};
   const delta::Metadata metadata = metadata_for(draft.snapshot, draft.retention);
   if (!log_.state().exists()) actions.emplace_back(delta::Protocol());
   if (metadata != log_.state().metadata) actions.emplace_back(metadata);
 
-  const auto live = [](const std::vector<PublishedFile>& files) {
-    return std::ranges::count(files, false, &PublishedFile::is_archived);
-  };
   const Share after{.version = reserve_version(metadata.id, draft.share.version),
                     .prune_stamp = change.prune_stamp,
-                    .live_files = live(draft.share.files) + live(change.added) - live(change.removed) -
-                                  live(change.archived)};
+                    .live_files = count_live(draft.share.files) + count_live(change.added) -
+                                  count_live(change.removed) - count_live(change.archived)};
   actions.append_range(after.transactions(draft.ids));
   for (const PublishedFile& file : change.removed) actions.emplace_back(file.removal());
   for (const PublishedFile& file : change.added) actions.emplace_back(file.action);

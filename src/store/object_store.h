@@ -35,6 +35,15 @@ class ObjectStore {
 
   // Visits the objects at any depth whose keys begin with `prefix` and sort after `after`, in no fixed order.
   virtual void list(const std::string& prefix, const std::string& after, const Visitor& visit) = 0;
+  // The object that has this key now.
+  std::optional<Object> find(const std::string& key) {
+    std::optional<Object> found;
+    list(key, "", [&](Object object) {
+      if (object.key == key) found = std::move(object);
+    });
+    return found;
+  }
+
   // Returns nothing if the object is gone or has been replaced. The range must lie within `object.size`.
   virtual std::optional<std::string> read(const Object& object, uint64_t offset, size_t length) = 0;
   // The whole of a small object, if it exists.

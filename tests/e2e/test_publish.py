@@ -31,6 +31,14 @@ def ingest(logsmelt, first, last, *flags, day=0):
     logsmelt.ingest(write(f"{first}.log", text), "--no-detect", *flags)
 
 
+def publish_two_days_and_prune_the_first(logsmelt):
+    ingest(logsmelt, 0, 5)
+    ingest(logsmelt, 5, 10, day=1)
+    publish(logsmelt)
+    logsmelt.run("prune", "--before", "2025-03-15")
+    publish(logsmelt)
+
+
 def numbers():
     return published_numbers("shared/hits")
 
@@ -127,11 +135,7 @@ def test_a_checkpoint_replaces_the_old_log(logsmelt):
 
 
 def test_it_goes_on_from_another_programs_checkpoint(logsmelt):
-    ingest(logsmelt, 0, 5)
-    ingest(logsmelt, 5, 10, day=1)
-    publish(logsmelt)
-    logsmelt.run("prune", "--before", "2025-03-15")
-    publish(logsmelt)
+    publish_two_days_and_prune_the_first(logsmelt)
     delta_table("shared/hits").create_checkpoint()
     for commit in Path("shared/hits/_delta_log").glob("*0.json"):
         commit.unlink()
@@ -281,11 +285,7 @@ def test_a_follower_keeps_its_id_and_ends_if_the_lake_is_replaced(logsmelt):
 
 
 def test_a_rebuilt_catalog_neither_doubles_nor_drops_pruned_days(logsmelt):
-    ingest(logsmelt, 0, 5)
-    ingest(logsmelt, 5, 10, day=1)
-    publish(logsmelt)
-    logsmelt.run("prune", "--before", "2025-03-15")
-    publish(logsmelt)
+    publish_two_days_and_prune_the_first(logsmelt)
     Path("lake/_logsmelt/catalog.db").unlink()
     logsmelt.run("repair")
     message = refusal(logsmelt)

@@ -24,8 +24,7 @@ std::set<LogId> logs_of(Catalog& catalog) {
 
 // A backup deletes what its lake no longer has. So it must never go to a lake in use, or come from a new one.
 void check_target(Lake& lake, const Path& target) {
-  const Path inside = real_path(target / "").lexically_relative(real_path(lake.root()));
-  if (!inside.empty() && *inside.begin() != "..") throw usage_error("a backup cannot be inside its lake");
+  if (is_within(target, lake.root())) throw usage_error("a backup cannot be inside its lake");
   if (!Lake::exists(target)) return;
   Lake existing = Lake::open(target);
   if (!existing.catalog().has_commits()) return;

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <array>
 #include <utility>
 
+#include "core/environment.h"
 #include "engine/mask/masker.h"
 
 namespace logsmelt::runtime {
@@ -51,11 +51,7 @@ void add_row(Batch& batch, const auto&... values) {
 }  // namespace
 
 const std::string& worker_name() {
-  static const std::string kName = [] {
-    std::array<char, 256> host{};
-    gethostname(host.data(), host.size() - 1);
-    return fmt::format("{}:{}", host.data(), getpid());
-  }();
+  static const std::string kName = fmt::format("{}:{}", machine_name(), getpid());
   return kName;
 }
 

@@ -194,7 +194,7 @@ void Location::handle_failure(Job& job, const RemoteObject::Failure& failure) {
 // Looks for what has become of an object that changed. Returns false if that is a failure.
 bool Location::renew(Job& job) try {
   constexpr int kMostChanges = 3;
-  std::optional<store::Object> now = listing_.find(job.waiting.object.key);
+  std::optional<store::Object> now = listing_.store().find(job.waiting.object.key);
   if (!now) {
     job.reports.push_back({.name = job.input.path,
                            .status = ReportStatus::passed_over,

@@ -65,14 +65,6 @@ ObjectListing::Result ObjectListing::list(const std::function<bool(const store::
   return result;
 }
 
-std::optional<store::Object> ObjectListing::find(const std::string& key) const {
-  std::optional<store::Object> found;
-  store().list(key, "", [&](store::Object object) {
-    if (object.key == key) found = std::move(object);
-  });
-  return found;
-}
-
 ListedInput ObjectListing::input_for(const store::Object& object) {
   ListedInput input = pattern_.input_for(object.key, filter_).value_or(ListedInput());
   describe_object(store(), object, input);

@@ -24,8 +24,6 @@ class ObjectListing {
 
   // Leaves out what the filter does, and the objects for which `is_wanted` is false.
   Result list(const std::function<bool(const store::Object&)>& is_wanted);
-  // The object that has this key now.
-  [[nodiscard]] std::optional<store::Object> find(const std::string& key) const;
   // For an object that list() has given. The caller sets `remote` before it is opened.
   [[nodiscard]] ListedInput input_for(const store::Object& object);
 

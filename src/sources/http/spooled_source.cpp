@@ -15,7 +15,7 @@ namespace logsmelt::sources {
 Path spool_beside(const Path& lake_root, const std::optional<Path>& given) {
   const Path lake = real_path(lake_root);
   const Path spool = real_path(given.value_or(Path(lake).concat(".spool")));
-  if (*spool.lexically_relative(lake).begin() == "..") return spool;
+  if (!is_within(spool, lake)) return spool;
   throw usage_error("the spool holds unmasked uploads, so it cannot be inside the lake")
       .hint("name another with --spool");
 }
