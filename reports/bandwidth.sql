@@ -1,7 +1,7 @@
 -- The bytes sent, by path. --by route or --by client gives those instead. bot_bytes went to named bots.
 -- @keys path|route|client_ip
 -- @ranked
--- @classified clients
+-- @classified paths, clients
 SELECT {by} {key}, _bytes AS bytes, percent(_bytes, sum(_bytes) OVER ()) AS percent, requests, _bytes // requests AS mean_bytes, bot_bytes
 FROM (
     SELECT

@@ -1,7 +1,7 @@
 -- The pages that search engines' and AI crawlers fetched most often.
 -- @keys path
 -- @ranked
--- @classified views
+-- @classified paths, views
 -- @visits
 -- @uses bot_category
 -- @empty none is from a search engine's or an AI crawler, and for a page that was served

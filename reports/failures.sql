@@ -2,11 +2,12 @@
 -- time. cause is what the server's error log said most often about the route then, or else about no request.
 -- @parameter step auto|minute|hour|day = auto: The time span of each row; auto is minutes for up to 6 hours, and hours for up to 7 days
 -- @keys time, route
+-- @classified routes
 -- @uses route, route_of
 -- @optional error_log: ts TIMESTAMPTZ, level VARCHAR, cause VARCHAR, path VARCHAR
 -- @empty none has a status of 500 or more
 WITH slots AS (
-    SELECT {by} _slot(ts, _step({step}, {auto_step}, 'hour')) AS _slot, route, CASE WHEN status >= 500 THEN status END AS _failure, count(*) AS _count
+    SELECT {by} _slot(ts, _step({step}, {auto_step}, 'hour')) AS _slot, route, CASE WHEN status >= 500 THEN status END AS _failure, weighted_count(_weight) AS _count
     FROM selected
     GROUP BY ALL
 ),

@@ -2,7 +2,7 @@
 -- @parameter crawler TEXT = any: Only this crawler counts: a bot_name such as Googlebot, or search or ai
 -- @keys path
 -- @ranked
--- @classified views
+-- @classified paths, views
 -- @visits
 -- @uses bot_category
 -- @empty crawlers fetched every page among them that people read. To ask about one crawler, use --crawler

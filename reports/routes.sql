@@ -2,7 +2,8 @@
 -- Half of the requests took at most p50_secs, 95% p95_secs and 99% p99_secs, if the log has $request_time.
 -- @keys route
 -- @ranked
--- @uses route
+-- @classified paths
+-- @uses route, path, request_time
 -- @optional hits: request_time DOUBLE
 -- @empty none has a path
 WITH counted AS (
@@ -11,9 +12,9 @@ WITH counted AS (
         {by}
         route,
         request_time AS _secs,
-        count(*) AS _count,
-        count_if(status BETWEEN 400 AND 499) AS _refused,
-        count_if(status >= 500) AS _failed,
+        weighted_count(_weight) AS _count,
+        weighted_count(_weight, status BETWEEN 400 AND 499) AS _refused,
+        weighted_count(_weight, status >= 500) AS _failed,
         min(path) AS _example
     FROM selected
     WHERE route IS NOT NULL

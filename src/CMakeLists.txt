@@ -88,12 +88,10 @@ embed(engine/steps FILE builtin_geo ${made}/builtin.lsgeo FILE crawlers ${made}/
   FILE builtin_networks ${made}/networks.lsgeo)
 embed(engine FOLDER presets ${PROJECT_SOURCE_DIR}/presets/*.toml)
 embed(lake FILE catalog_tables ${CMAKE_CURRENT_SOURCE_DIR}/lake/catalog.sql)
-set(visits ${CMAKE_CURRENT_SOURCE_DIR}/query/visits)
 set(site ${CMAKE_CURRENT_SOURCE_DIR}/query/site)
 embed(query FILE macros ${CMAKE_CURRENT_SOURCE_DIR}/query/macros.sql
   FILE flagged_periods ${CMAKE_CURRENT_SOURCE_DIR}/query/flagged_periods.sql
-  FILE slices ${visits}/slices.sql FILE described ${visits}/described.sql FILE evidence ${visits}/evidence.sql
-  FILE signs ${visits}/signs.toml FILE pieces ${visits}/pieces.sql FILE visits ${visits}/visits.sql
+  FILE visits ${CMAKE_CURRENT_SOURCE_DIR}/query/visits/visits.sql
   FILE sources ${site}/sources.toml FILE own_hosts ${site}/own_hosts.sql FILE not_found ${site}/not_found.sql
   FILE agents ${made}/agents.txt FOLDER reports ${PROJECT_SOURCE_DIR}/reports/*.sql)
 

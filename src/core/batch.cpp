@@ -64,7 +64,9 @@ void Batch::reset(size_t records) {
   for (Column& column : columns_) {
     if (!column.dormant) column.resize(0);
     column.resize(records);
-    if (column.dictionary && !column.dictionary->distinct()) column.dictionary->clear();
+    if (column.dictionary && !column.dictionary->distinct() && !column.shares_dictionary) {
+      column.dictionary->clear();
+    }
   }
 }
 

@@ -30,7 +30,7 @@ struct Column {
   Buffer<Code> codes{};     // text values, list items, or alternating map keys and values
   Buffer<uint32_t> ends{};  // lists and maps: where each row's codes end
   std::shared_ptr<Dictionary> dictionary{};
-  bool shares_dictionary = false;  // the dictionary belongs to a column of another table
+  bool shares_dictionary = false;  // the dictionary belongs to a column of another table, or to a reader
   // For address columns. If true, a row may store an IPv4 address in `integers` instead of having a code.
   bool has_ipv4 = false;
 

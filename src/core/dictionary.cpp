@@ -16,6 +16,7 @@ namespace {
 constexpr size_t kInitialSlots = 256;
 // a table this small stays in the CPU cache, so prefetching does not help
 constexpr size_t kCachedSlots = 4096;
+constexpr size_t kFewValues = 16;
 
 }  // namespace
 
@@ -36,12 +37,29 @@ inline uint32_t Dictionary::hash(std::string_view value) const {
   return static_cast<uint32_t>(XXH3_64bits_withSeed(value.data(), value.size(), seed_));
 }
 
+[[gnu::noinline]] void Dictionary::reserve_text(size_t end) {
+  if (end > UINT32_MAX) throw failure("a column holds more than 4 GB of distinct text");
+  Buffer<char> grown(std::bit_ceil(end));
+  std::ranges::copy(std::span(arena_).first(used_), grown.data());
+  arena_ = std::move(grown);
+}
+
+Code Dictionary::take_all(const Dictionary& other) {
+  const auto values = std::span(other.arena_).first(other.used_).subspan(sizeof(Header));
+  if (used_ + values.size() > arena_.size()) reserve_text(used_ + values.size());
+  std::ranges::copy(values, arena_.data() + used_);
+  const size_t first = size();
+  offsets_.resize(first + other.size() - 1);
+  const auto shift = static_cast<uint32_t>(used_ - sizeof(Header));
+  std::ranges::transform(std::span(other.offsets_).subspan(1), offsets_.data() + first,
+                         [shift](uint32_t offset) { return offset + shift; });
+  used_ += values.size();
+  return static_cast<Code>(first - 1);
+}
+
 [[gnu::noinline]] Code Dictionary::append(std::string_view value) {
   const size_t end = used_ + sizeof(Header) + value.size();
-  if (end > arena_.size()) {
-    if (end > UINT32_MAX) throw failure("a column holds more than 4 GB of distinct text");
-    arena_.resize(std::bit_ceil(end));
-  }
+  if (end > arena_.size()) reserve_text(end);
   const Header header{.code = static_cast<Code>(offsets_.size()),
                       .size = static_cast<uint32_t>(value.size())};
   std::memcpy(&arena_[used_], &header, sizeof header);
@@ -90,6 +108,16 @@ Code Dictionary::add(std::string_view value) {
   if (!distinct()) {
     std::ranges::transform(values, codes.begin(),
                            [&](std::string_view value) { return value.empty() ? kNullCode : append(value); });
+    return;
+  }
+  if (size() <= kFewValues) {
+    // In a column such as `method`, a value is usually the same as the one before.
+    std::string_view last;
+    Code code = kNullCode;
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (!same_bytes(values[i], last)) code = add(last = values[i]);
+      codes[i] = code;
+    }
     return;
   }
   // A lookup misses the cache twice, at the slot and at the text. Running each stage for a whole block of

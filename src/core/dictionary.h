@@ -23,6 +23,8 @@ class Dictionary {
   // Adding invalidates views, so the values must not point into this dictionary.
   Code add(std::string_view value);
   void add_all(std::span<const std::string_view> values, std::span<Code> codes);
+  // Copies all values of `other` at once. Neither may be distinct(). Returns what to add to its codes.
+  Code take_all(const Dictionary& other);
 
   std::string_view operator[](Code code) const { return value_at(offsets_[code]); }
 
@@ -58,6 +60,7 @@ class Dictionary {
 
   [[nodiscard]] uint32_t hash(std::string_view value) const;
   Code find_or_add(std::string_view value, uint32_t hash);
+  void reserve_text(size_t end);
   Code append(std::string_view value);
   void reserve_slots(size_t values);
 

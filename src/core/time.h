@@ -21,6 +21,10 @@ struct TimeSpan {
   [[nodiscard]] bool overlaps(TimeSpan other) const { return from < other.until && other.from < until; }
 };
 
+constexpr Millis round_down(Millis time, Millis unit) {
+  return time - (((time % unit) + unit) % unit);
+}
+
 // Returns nullopt for a date that does not exist.
 std::optional<Day> make_day(int year, int month, int day);
 // "2025-03-14"

@@ -10,6 +10,7 @@
 
 #include "alerts/state/store.h"
 #include "lake/disk.h"
+#include "query/derived_files.h"
 #include "query/views.h"
 
 namespace logsmelt::erase {
@@ -43,12 +44,11 @@ std::vector<Path> dependent_summaries(lake::Lake& lake, const lake::RowSelection
   std::vector<Path> summaries;
   for (const auto& [day, fingerprint] : fingerprints(snapshot)) {
     if (fingerprint == before.at(day)) continue;
-    const lake::DataFile any{.table = std::string(lake::kScoredTable), .day = day, .name = {}, .columns = {}};
-    summaries.append_range(
-        lake::disk::list(lake::summary_folder(lake.root()) / any.relative_path().parent_path()));
+    summaries.append_range(lake::disk::list(query::derived_folder(lake.root(), day)));
   }
-  // Slices depend on their own day alone, so a running query may be reading them.
-  std::erase_if(summaries, [](const Path& file) { return file.filename().string().starts_with("_slices."); });
+  // A history depends on its own day alone.
+  std::erase_if(summaries,
+                [](const Path& file) { return file.filename().string().starts_with(query::kHistoryFile); });
   return summaries;
 }
 

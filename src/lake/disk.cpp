@@ -60,6 +60,12 @@ void rename(const Path& from, const Path& to) {
   if (std::rename(from.c_str(), to.c_str()) != 0) throw failure_with_hint("move into place", from);
 }
 
+void rename_if_absent(const Path& from, const Path& to) {
+  run_fault_hook(Operation::rename, "move into place", from);
+  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return;
+  if (!path_exists(to)) disk::rename(from, to);  // NFS does not know the flag
+}
+
 void remove(const Path& path) {
   run_fault_hook(Operation::remove, "remove", path);
   if (unlink(path.c_str()) != 0 && errno != ENOENT) throw failure_with_hint("remove", path);

@@ -22,6 +22,8 @@ void write(File& file, std::string_view bytes);
 void sync(File& file);
 void sync_folder(const Path& folder);
 void rename(const Path& from, const Path& to);
+// Changes nothing if `to` exists.
+void rename_if_absent(const Path& from, const Path& to);
 // The file need not exist.
 void remove(const Path& path);
 // Also creates the parent folders.

@@ -27,9 +27,10 @@ class AgentTable {
   std::string with_categories(DuckDb& database, const lake::Snapshot& snapshot, const lake::FileFilter& days,
                               const std::string& select);
 
- private:
+  // Whether with_categories() needs the column `user_agent`.
   bool lacks_categories(DuckDb& database, const lake::Snapshot& snapshot, const lake::FileFilter& days);
 
+ private:
   std::unique_ptr<AgentParser> parser_;
   std::set<std::string> files_;        // the files that have already been read
   std::set<std::string> categorised_;  // the files in which every bot has a category

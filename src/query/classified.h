@@ -3,13 +3,18 @@
 #include <span>
 #include <string>
 
-#include "core/schema.h"
-#include "core/time.h"
+#include "lake/entries.h"
 
 namespace logsmelt::query {
 
 // An upper bound on how far a verdict's ban extends after its time.
 constexpr Day kMaxBanDays = 32;
+
+// The days of the verdicts that may cover a row of these days. A verdict's window begins up to a day before
+// it, and a day may have 23 hours.
+inline lake::FileFilter days_of_verdicts_on(Day from, Day to) {
+  return {.from = from - kMaxBanDays, .to = to + 2};
+}
 
 // Returns the view of flagged_periods.sql, for a WITH clause. `from` and `to` are SQL date expressions.
 std::string flagged_periods_sql(std::span<const Schema> tables, std::string_view from, std::string_view to);

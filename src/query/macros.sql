@@ -56,9 +56,6 @@ CREATE MACRO client_of(ip) AS CASE WHEN NOT contains(ip, ':') THEN ip ELSE coale
         lambda g: g <> '')[1:4], ':'))
 END;
 
--- One bit of a Bloom filter that has one word.
-CREATE MACRO _path_bit(path) AS 1::UBIGINT << (hash(path) % 63);
-
 -- Time series. Converting to local time is slow, so rows are first grouped by _slot(), with integer arithmetic.
 CREATE MACRO _step(asked, automatic, otherwise) AS CASE asked WHEN 'auto' THEN coalesce(automatic, otherwise) ELSE asked END;
 CREATE MACRO _slot(ts, step) AS epoch_ms(ts) - epoch_ms(ts) % CASE step WHEN 'minute' THEN 60000 ELSE 900000 END;

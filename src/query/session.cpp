@@ -5,14 +5,14 @@
 #include <ranges>
 
 #include "core/text.h"
+#include "engine/steps/pages/paths.h"
 #include "query/apps/error_cause.h"
 #include "query/catalog_tables.h"
 #include "query/embedded.h"
 #include "query/local_time.h"
 #include "query/sql_text.h"
-#include "query/summaries.h"
+#include "query/summaries/summaries.h"
 #include "query/views.h"
-#include "query/visits/settings.h"
 
 namespace logsmelt::query {
 namespace {
@@ -71,6 +71,7 @@ Session::Session(const lake::Snapshot& snapshot, SessionOptions options)
     : snapshot_(std::make_unique<lake::Snapshot>(damage_check_.checked(snapshot))),
       options_(std::move(options)),
       sandbox_sql_(sandbox_sql(snapshot)),
+      visits_({.memory = options_.memory, .threads = options_.threads}),
       database_(snapshot.root) {
   database_.limit(options_.memory, options_.threads);
   database_.execute(fmt::format(
@@ -79,13 +80,16 @@ Session::Session(const lake::Snapshot& snapshot, SessionOptions options)
       "SET temp_directory = {}; SET enable_external_file_cache = false; {}",
       sql_string(spill_.path().string()), sandbox_sql_));
   site_.define_functions(database_);
+  visits_.define_functions(database_);
   define_ip_parse(database_, options_.locator);
   database_.define_function("error_cause", 2, [](std::span<const std::string_view> in, std::string& out) {
     out = error_cause(in[0], in[1]);
   });
   define_local_time(database_, zone_of(snapshot));
   database_.execute(std::string(embedded::macros()));
-  database_.execute(with_visit_settings(embedded::not_found(), snapshot));
+  database_.execute(fmt::format(fmt::runtime(embedded::not_found()),
+                                fmt::arg("secret", sql_string(engine::steps::kSecretPattern)),
+                                fmt::arg("console", sql_string(engine::steps::kConsolePattern))));
   define_views();
 }
 
@@ -162,10 +166,6 @@ void Session::stream(std::string_view sql, ArrowArrayStream* batches) {
   use_plain_errors(batches);
 }
 
-bool Session::is_mostly_proxied() {
-  return VisitTables::is_mostly_proxied(database_);
-}
-
 // `visits` is also a likely name for a column, and the view is costly to make. So DuckDB's parser is asked.
 bool Session::names_table(std::string_view sql, std::string_view table) {
   const std::string tree =
@@ -174,7 +174,7 @@ bool Session::names_table(std::string_view sql, std::string_view table) {
 }
 
 void Session::summarise(Day day) {
-  query::summarise(database_, *snapshot_, visits_, day);
+  query::summarise(*snapshot_, visits_, day, {.memory = options_.memory, .threads = options_.threads});
 }
 
 }  // namespace logsmelt::query

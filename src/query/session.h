@@ -46,7 +46,7 @@ class Session {
   void stream(std::string_view sql, ArrowArrayStream* batches);
 
   // Call it after report_sql() of a report that judges visits, in a session without summaries.
-  bool is_mostly_proxied();
+  [[nodiscard]] bool is_mostly_proxied() const { return visits_.is_mostly_proxied(); }
 
   [[nodiscard]] size_t damaged_files() const { return snapshot_->damaged.size(); }
 
@@ -71,12 +71,13 @@ class Session {
   SessionOptions options_;
   std::string sandbox_sql_;
   std::string report_sql_;  // the latest
+  // The database calls these two, so they come before it.
   Site site_;
+  VisitTables visits_;
   SpillFolder spill_;
   DuckDb database_;
   std::map<std::string, std::string> definitions_;
   AgentTable agents_;
-  VisitTables visits_;
 };
 
 // The snapshot's tables and the catalog tables.

@@ -7,7 +7,7 @@
 #include "query/computed_columns.h"
 #include "query/reports/shaping.h"
 #include "query/session.h"
-#include "query/summaries.h"
+#include "query/summaries/summaries.h"
 #include "query/views.h"
 
 namespace logsmelt::query {
@@ -31,12 +31,15 @@ Report::Source Session::source_for(const Report& report, const ReportRequest& re
   const bool needs_visits = report.counts_visits() || std::ranges::any_of(kVisitColumns, is_computed);
   source.agent_columns = AgentTable::columns_for(hits);
   std::erase_if(source.agent_columns, [&](const std::string& column) { return !words.contains(column); });
-  if (!source.agent_columns.empty() || needs_visits) words.emplace("user_agent");
-  if (needs_route) words.emplace("path");
+  if (!source.agent_columns.empty() || needs_visits ||
+      (words.contains("bot_category") && agents_.lacks_categories(database_, *snapshot_, days))) {
+    words.emplace("user_agent");
+  }
+  if (report.has_minutes(request)) words.emplace("minute");
 
   std::vector<lake::DataFile> files = files_of(*snapshot_, lake::kScoredTable, days);
-  source.rows = select_files(*snapshot_, hits, files);
-  if (report.judges_visits) source.rows = with_kinds(*source.rows, *snapshot_);
+  source.rows =
+      report.judges_visits ? select_judged(*snapshot_, files) : select_files(*snapshot_, hits, files);
   if (auto summarised = options_.use_summaries ? select_summarised(*snapshot_, report.summaries, words, days,
                                                                    ranges, report.judges_visits)
                                                : std::nullopt) {
@@ -57,8 +60,7 @@ Report::Source Session::source_for(const Report& report, const ReportRequest& re
     rows = with_visit_columns(rows, hits);
   }
   if (!source.agent_columns.empty()) agents_.fill(database_, *snapshot_, days);
-  // Even with no files, judging takes a long time to plan.
-  if (report.judges_visits && !(source.summary && files.empty())) visits_.judge(database_, evidence, files);
+  if (report.judges_visits) visits_.judge(evidence, files);
   return source;
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "core/error.h"
 #include "core/text.h"
 #include "query/sql_text.h"
 
@@ -56,7 +57,7 @@ std::vector<lake::DataFile> files_of(const lake::Snapshot& snapshot, std::string
                                      const lake::FileFilter& days) {
   std::vector<lake::DataFile> files;
   std::ranges::copy_if(snapshot.files, std::back_inserter(files), [&](const lake::DataFile& file) {
-    return file.table == table && days.has_day(file.day);
+    return days.has_day(file.day) && file.table == table;
   });
   return files;
 }
@@ -69,6 +70,19 @@ std::optional<lake::Snapshot> without_damage_outside(const lake::Snapshot& snaps
     return snapshot.damaged.contains(file.name) && !days.has_day(file.day);
   });
   return rest;
+}
+
+Path intact_path(const lake::Snapshot& snapshot, const lake::DataFile& file) {
+  if (snapshot.damaged.contains(file.name)) throw failure(snapshot.damaged.at(file.name)).hint(kRepairHint);
+  return snapshot.root / file.relative_path();
+}
+
+std::map<Day, int64_t> rows_by_day(const lake::Snapshot& snapshot) {
+  std::map<Day, int64_t> rows;
+  for (const lake::DataFile& file : snapshot.files) {
+    if (file.table == lake::kScoredTable) rows[file.day] += file.rows;
+  }
+  return rows;
 }
 
 int64_t rows_in(std::span<const lake::DataFile> files) {
@@ -91,37 +105,39 @@ std::string fingerprint_of(std::string method, std::span<const lake::DataFile> f
 }
 
 std::string select_files(const lake::Snapshot& snapshot, const Schema& schema,
-                         std::span<const lake::DataFile> files) {
+                         std::span<const lake::DataFile> files, bool with_marks) {
   // Files with the same columns are read together. union_by_name would have to open every file's footer.
   std::map<std::string, std::vector<std::string>> paths;
   std::vector<std::string> selects;
   std::set<Day> damaged_days;
   for (const lake::DataFile& file : files) {
-    if (!snapshot.damaged.contains(file.name)) {
-      paths[file.columns].push_back(sql_glob(snapshot.root / file.relative_path()));
+    if (with_marks || !snapshot.damaged.contains(file.name)) {
+      paths[file.columns].push_back(sql_glob(intact_path(snapshot, file)));
     } else if (damaged_days.insert(file.day).second) {
       selects.push_back(select_damaged(schema, file.day, snapshot.damaged.at(file.name)));
     }
   }
   if (files.empty()) {
-    return fmt::format("SELECT {}NULL::VARCHAR AS ym, NULL::VARCHAR AS day, NULL::DATE AS date WHERE false",
+    return fmt::format("SELECT {}{}NULL::VARCHAR AS ym, NULL::VARCHAR AS day, NULL::DATE AS date WHERE false",
+                       with_marks ? "0::BIGINT AS _mark, " : "",
                        column_list(schema, "", lake::ParquetFlavor::standard));
   }
   for (const auto& [columns, same_columns] : paths) {
-    selects.push_back(fmt::format(
-        "SELECT {}ym, day, make_date(ym::INTEGER // 100, ym::INTEGER % 100, day::INTEGER) AS date FROM "
-        "read_parquet([{}], "
-        "hive_partitioning = true, hive_types = {{ym: VARCHAR, day: VARCHAR}}, hive_types_autocast = false)",
-        column_list(schema, columns, lake::flavor_of(snapshot.settings)), join(same_columns, ", ")));
+    selects.push_back(select_by_day((with_marks ? "_mark(_stored_in, file_row_number) AS _mark, " : "") +
+                                        column_list(schema, columns, lake::flavor_of(snapshot.settings)),
+                                    same_columns,
+                                    with_marks ? ", filename = '_stored_in', file_row_number = true" : ""));
   }
   return join(selects, " UNION ALL ");
 }
 
-std::string select_hits(const lake::Snapshot& snapshot, std::span<const Day> days) {
-  std::vector<lake::DataFile> files = files_of(snapshot, lake::kScoredTable);
-  std::erase_if(files,
-                [&](const lake::DataFile& file) { return !std::ranges::binary_search(days, file.day); });
-  return select_files(snapshot, *schema_of(snapshot, lake::kScoredTable), files);
+std::string select_by_day(std::string_view columns, std::span<const std::string> globs,
+                          std::string_view options) {
+  return fmt::format(
+      "SELECT {}ym, day, make_date(ym::INTEGER // 100, ym::INTEGER % 100, day::INTEGER) AS date "
+      "FROM read_parquet([{}], hive_partitioning = true, hive_types = {{ym: VARCHAR, day: VARCHAR}}, "
+      "hive_types_autocast = false{})",
+      columns, join(globs, ", "), options);
 }
 
 }  // namespace logsmelt::query

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
-#include "query/summaries.h"
+#include "query/summaries/summaries.h"
 
 namespace logsmelt::server {
 

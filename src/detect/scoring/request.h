@@ -68,8 +68,4 @@ struct Request {
 // The hash is the same in every run, so verdicts are reproducible.
 uint64_t hash_of(std::string_view text);
 
-constexpr Millis round_down(Millis time, Millis unit) {
-  return time - (((time % unit) + unit) % unit);
-}
-
 }  // namespace logsmelt::detect

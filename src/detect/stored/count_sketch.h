@@ -18,13 +18,20 @@ class CountSketch {
         mask_(std::bit_floor(counters) - 1),
         counts_(mask_ + 1, 0) {}
 
+  static uint64_t key_of(std::string_view client_ip) {
+    // The first group of an IPv6 address has at most four digits.
+    const bool is_v6 = std::ranges::contains(client_ip.substr(0, 5), ':');
+    const auto v6 = is_v6 ? Address::parse(client_ip) : std::nullopt;
+    return v6 ? hash_of(v6->prefix(64).to_string()) : hash_of(client_ip);
+  }
+
   // A client's consecutive periods use adjacent counters, so passes() needs only one cache line.
-  [[nodiscard]] size_t slot(std::string_view client_ip, Millis time) {
+  [[nodiscard]] size_t slot(uint64_t key, Millis time) {
     // Rows come roughly in order of time, and division is slow.
     if (time < period_ * lookback_ || time >= (period_ + 1) * lookback_) {
       period_ = round_down(time, lookback_) / lookback_;
     }
-    const size_t index = key_of(client_ip) + static_cast<size_t>(period_);
+    const size_t index = key + static_cast<size_t>(period_);
     __builtin_prefetch(&counts_[index & mask_]);
     return index;
   }
@@ -43,13 +50,6 @@ class CountSketch {
   }
 
  private:
-  static uint64_t key_of(std::string_view client_ip) {
-    // The first group of an IPv6 address has at most four digits.
-    const bool is_v6 = std::ranges::contains(client_ip.substr(0, 5), ':');
-    const auto v6 = is_v6 ? Address::parse(client_ip) : std::nullopt;
-    return v6 ? hash_of(v6->prefix(64).to_string()) : hash_of(client_ip);
-  }
-
   Millis lookback_;
   int64_t period_ = 0;  // of the last call of slot()
   int min_requests_;

@@ -18,6 +18,29 @@ auto files_in(const lake::Snapshot& snapshot, TimeSpan span) {
          });
 }
 
+// Finds each row's place in a sketch. An address is hashed once for each code that it has.
+class SlotFinder {
+ public:
+  std::span<const size_t> find(CountSketch& sketch, const Batch& batch) {
+    const Dictionary& addresses = *batch[1].dictionary;
+    if (std::exchange(epoch_, addresses.epoch()) != epoch_) keys_.clear();
+    while (keys_.size() < addresses.size()) {
+      keys_.push_back(static_cast<uint32_t>(CountSketch::key_of(addresses[static_cast<Code>(keys_.size())])));
+    }
+    slots_.resize(batch.rows());
+    const std::span<const Code> codes = batch[1].codes;
+    for (Row row = 0; row < codes.size(); ++row) slots_[row] = keys_[codes[row]];
+    for (Row row = 0; row < codes.size(); ++row)
+      slots_[row] = sketch.slot(slots_[row], batch[0].integers[row]);
+    return slots_;
+  }
+
+ private:
+  Buffer<uint32_t> keys_;
+  uint64_t epoch_ = 0;
+  Buffer<size_t> slots_;
+};
+
 // Reads the requests that can matter to a piece.
 struct Gatherer {
   const lake::Snapshot& snapshot;
@@ -36,12 +59,12 @@ struct Gatherer {
                        std::min(memory / 4, 4096 + (2 * static_cast<size_t>(requests_in(snapshot, span)))));
     if (uses_sketch && !fill(sketch, span, piece.only_long_flows) && piece.only_long_flows) return;
 
-    Buffer<size_t> slots;
+    SlotFinder finder;
     Buffer<Row> busy;
     const auto apply = [&](Batch& batch) {
       check_cancelled();
       if (!uses_sketch) return;
-      find_slots(sketch, batch, slots);
+      const std::span<const size_t> slots = finder.find(sketch, batch);
       // Without a branch, because which rows pass cannot be predicted.
       busy.resize(batch.rows());
       size_t count = 0;
@@ -76,24 +99,17 @@ struct Gatherer {
     }
   }
 
-  static void find_slots(CountSketch& sketch, const Batch& batch, Buffer<size_t>& slots) {
-    slots.resize(batch.rows());
-    for (Row row = 0; row < batch.rows(); ++row) {
-      slots[row] = sketch.slot(batch[1].text(row), batch[0].integers[row]);
-    }
-  }
-
   // Counts the requests, and keeps the clients that a flow may select. Returns whether there are any.
   bool fill(CountSketch& sketch, TimeSpan span, bool only_long_flows) const {
     const FlowBits wanted = only_long_flows ? policy.scoring.long_flows() : ~FlowBits{0};
     Selector selector(policy, policy.rough_columns, Selector::Mode::rough);
     Schema columns = policy.rough_columns;
     if (policy.selections.empty()) columns.fields.resize(2);
-    Buffer<size_t> slots;
+    SlotFinder finder;
     bool has_selected = false;
     const auto count = [&](const Batch& batch) {
       check_cancelled();
-      find_slots(sketch, batch, slots);
+      const std::span<const size_t> slots = finder.find(sketch, batch);
       const std::span<const FlowBits> selected = selector.select(batch);
       for (Row row = 0; row < batch.rows(); ++row) {
         if ((selected[row] & wanted) != 0) {

@@ -62,7 +62,8 @@ void RowBuffer::add_text(const Column& from, Column& to) const {
   append(to.codes, from.codes);
   if (dictionary.distinct()) return;
   // The engine clears such a dictionary with every batch.
-  for (Code& code : std::span(to.codes).subspan(first)) code = to.dictionary->add(dictionary[code]);
+  const Code shift = to.dictionary->take_all(dictionary);
+  for (Code& code : std::span(to.codes).subspan(first)) code += code == kNullCode ? 0 : shift;
 }
 
 void RowBuffer::clear() {

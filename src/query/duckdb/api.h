@@ -12,6 +12,7 @@ namespace logsmelt::query::api {
 using Handle = void*;
 
 constexpr int kSuccess = 0;
+constexpr int kBigint = 5;
 constexpr int kVarchar = 17;
 
 // duckdb_result. Only DuckDB reads its fields.
@@ -36,9 +37,13 @@ struct String {
 void* find_function(const char* name);
 
 // The arguments must have the types that duckdb.h declares: uint64_t for idx_t, and int for an enum.
+template <typename Returned, typename... Arguments>
+auto function(const char* name) {
+  return reinterpret_cast<Returned (*)(Arguments...)>(find_function(name));
+}
 template <typename Returned = void, typename... Arguments>
 Returned call(const char* name, Arguments... arguments) {
-  return reinterpret_cast<Returned (*)(Arguments...)>(find_function(name))(arguments...);
+  return function<Returned, Arguments...>(name)(arguments...);
 }
 
 // Gives a handle to the function that destroys it.

@@ -12,6 +12,7 @@
 #include "core/text.h"
 #include "query/duckdb/errors.h"
 #include "query/sql_text.h"
+#include "query/views.h"
 
 namespace logsmelt::query {
 namespace {
@@ -190,10 +191,10 @@ void DuckDb::throw_error(std::string_view error) {
   if (parsed.type == "Parser" && parsed.message == "Expected a single SELECT statement") {
     throw not_one_select();
   }
-  const std::string repair = "run `logsmelt repair`. Until then, queries on other days and tables work";
-  if (std::ranges::contains(damage_messages_, parsed.message)) throw failure(parsed.message).hint(repair);
+  if (std::ranges::contains(damage_messages_, parsed.message))
+    throw failure(parsed.message).hint(kRepairHint);
   if (parsed.type == "Invalid Input" && names_damaged_file(parsed.message)) {
-    throw failure(parsed.text()).hint(repair);
+    throw failure(parsed.text()).hint(kRepairHint);
   }
   if (!std::ranges::contains(kFailureTypes, parsed.type)) throw usage_error(parsed.text());
   throw failure(parsed.text()).hint("if the lake may be damaged, run `logsmelt verify`");

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/batch.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "query/duckdb/api.h"
@@ -26,6 +27,24 @@ class DuckDb {
   // Several threads call it at once.
   using TextFunction = std::function<void(std::span<const std::string_view> arguments, std::string& out)>;
 
+  // The values of one argument, for a chunk of rows.
+  struct Argument {
+    const void* values = nullptr;
+    const uint64_t* validity = nullptr;  // a bit for each row; null if all are set
+
+    [[nodiscard]] bool is_set(size_t row) const {
+      return validity == nullptr || ((validity[row / 64] >> (row % 64)) & 1) != 0;
+    }
+    [[nodiscard]] std::string_view text(size_t row) const {
+      return is_set(row) ? static_cast<const api::String*>(values)[row].view() : "";
+    }
+    [[nodiscard]] int64_t number(size_t row) const {
+      return is_set(row) ? static_cast<const int64_t*>(values)[row] : kNullInteger;
+    }
+  };
+  // Computes a BIGINT for each row of a chunk. Several threads call it at once.
+  using NumberFunction = std::function<void(std::span<const Argument> arguments, std::span<int64_t> results)>;
+
   // `lake` is the folder that holds the Parquet files that queries read.
   explicit DuckDb(Path lake);
 
@@ -45,6 +64,10 @@ class DuckDb {
   void check_syntax(std::string_view sql);
 
   void define_function(const char* name, size_t arguments, TextFunction function);
+  // Each argument is a text or an int64.
+  void define_number_function(const char* name, const std::vector<Type>& arguments, NumberFunction function);
+  // Each column holds texts or integers.
+  void append(const char* table, std::span<const Column> columns, size_t rows);
 
   // The views raise these errors in place of damaged files.
   void set_damage_messages(std::vector<std::string> messages) { damage_messages_ = std::move(messages); }

@@ -12,7 +12,7 @@ namespace {
 constexpr uint64_t kMebibyte = uint64_t{1} << 20;
 constexpr uint64_t kProgramMemory = 80 * kMebibyte;  // before any row is read
 constexpr uint64_t kLeastBuffers = 24 * kMebibyte;
-// Every join and aggregate that spills keeps some pages in memory, and the steps for visits have many.
+// Every join and aggregate that spills keeps some pages in memory, and some reports have many.
 constexpr uint64_t kBuffersToSpill = 256 * kMebibyte;
 
 }  // namespace

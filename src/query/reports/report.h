@@ -95,6 +95,8 @@ struct Report {
   [[nodiscard]] std::string period(const ReportRequest& request) const;
   [[nodiscard]] TimeRange range(const ReportRequest& request) const;
   [[nodiscard]] lake::FileFilter days(const ReportRequest& request) const { return range(request).days(); }
+  // Whether it chooses by itself to have a row for each minute.
+  [[nodiscard]] bool has_minutes(const ReportRequest& request) const;
   // Whether it reads the view `selected_visits`.
   [[nodiscard]] bool counts_visits() const;
   // The columns that tell its rows apart: those of --by, and its keys.

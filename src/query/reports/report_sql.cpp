@@ -156,7 +156,8 @@ std::string history(const Report& report, const Schema& table, std::span<const s
   if (table.table != lake::kScoredTable) return columns + " FROM " + sql_identifier(table.table);
   if (!source.summary) {
     columns +=
-        ", 1::BIGINT AS _weight, (client_ip, user_agent) AS _visitor, NULL::UINTEGER AS _ipv4, client_ip AS "
+        ", 1::BIGINT AS _weight, hash(client_ip, user_agent) AS _visitor, NULL::UINTEGER AS _ipv4, client_ip "
+        "AS "
         "_other_ip";
   }
   return with_agent_columns(
@@ -186,6 +187,11 @@ std::string with_filtered_tables(const Report& report, const ReportRequest& requ
 
 }  // namespace
 
+bool Report::has_minutes(const ReportRequest& request) const {
+  return body.contains("{auto_step}") && request.option("step").value_or("auto") == "auto" &&
+         auto_step(range(request)) == "'minute'";
+}
+
 std::string Report::select(const ReportRequest& request, std::span<const Schema> tables) const {
   const Placeholders values = placeholders(*this, request, tables);
   if (is_own && !values.at("by").empty() && !body.contains("{by}")) {
@@ -212,8 +218,12 @@ std::string Report::sql(const ReportRequest& request, std::span<const Schema> ta
       period_column, history(*this, first_table(*this, tables), grouping(request, tables), source),
       values["selection"]);
   if (is_classified) {
-    sql += ",\n" + (source.summary ? "classified AS NOT MATERIALIZED (FROM selected)"
-                                   : classified_sql(tables, values["from"], values["to"]));
+    if (source.summary || judges_visits) {
+      sql += fmt::format(",\nclassified AS NOT MATERIALIZED (SELECT *{} FROM selected)",
+                         source.summary ? "" : ", _is_crawler AS is_crawler");
+    } else {
+      sql += ",\n" + classified_sql(tables, values["from"], values["to"]);
+    }
   }
   if (counts_visits()) {
     sql +=

@@ -1,7 +1,7 @@
 -- The site's own hosts. An outside site is the referer of a visit's first request. The site itself is the referer of
 -- the later ones, and the host that people ask for.
 WITH readers AS MATERIALIZED (
-    SELECT site_of(entry.referer) AS first_site, site_of(last_referer) AS last_site, site_of(entry.host) AS host
+    SELECT site_of(referer) AS first_site, site_of(last_referer) AS last_site, site_of(host) AS host
     FROM _pieces
     WHERE kind = 'person' AND pageviews > 0 AND date BETWEEN {from} AND {to}
 ),

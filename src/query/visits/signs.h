@@ -1,25 +1,49 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
-#include <vector>
+#include <string_view>
+
+#include "query/visits/activity.h"
+#include "query/visits/mark.h"
 
 namespace logsmelt::query {
 
-// The rules of signs.toml, as SQL.
-struct Signs {
-  static const Signs& built_in();
-
-  // Expressions on the columns of evidence.sql. They have placeholders for with_visit_settings().
-  std::string score;
-  std::string shown;  // a bit for each sign
-
-  // Expressions on `score` and `shown`, and then on `kind` too.
-  std::string kind;
-  std::string reason;       // every sign, those that agree with the kind first
-  std::string main_reason;  // the first of them, as an index into `words`, from 1
-
-  std::string words;      // a list
-  std::string named_bot;  // the words for a client whose user agent names a bot
+// A visit, and what the lake knows about its client and its site from its first day and the days before.
+struct Evidence {
+  const Activity& visit;
+  bool is_proxied = false;
+  bool is_flagged = false;
+  bool is_regular = false;  // it has loaded a page's assets, so they may be in its cache
+  // Of its address, in this visit and in others.
+  int64_t address_probes = 0;
+  int64_t address_posts = 0;
+  int64_t address_blind_posts = 0;  // on days when the client did not read the site
+  bool site_has_assets = false;
+  bool site_has_pages = false;
+  bool site_has_old_protocol = false;
 };
+
+struct Sign {
+  std::string_view words;
+  int weight;
+};
+
+// In the order of a reason, the most telling first.
+std::span<const Sign> all_signs();
+constexpr size_t kNamedBotSign = 1;
+
+struct Judgement {
+  Kind kind;
+  uint8_t reason;  // the index of the most telling sign that agrees with the kind
+  uint64_t shown;  // a bit for each sign but the first, which every visit shows
+};
+
+Judgement judge_visit(const Evidence& evidence);
+
+// An expression on `shown`, `kind` and `is_bot`: the words of every sign, those that agree with the kind
+// first.
+std::string reason_sql();
 
 }  // namespace logsmelt::query

@@ -2,38 +2,34 @@
 // or when the rows came, and ingest does no work for them. docs/design/visits.md has the method.
 #pragma once
 
-#include <string>
-
-#include "query/visits/day_cache.h"
+#include "query/visits/judge.h"
+#include "query/visits/mark_table.h"
+#include "query/visits/piece_table.h"
 
 namespace logsmelt::query {
 
-// Changes whenever the kind of a visit on that day could change.
-DayFingerprints visit_fingerprints(const lake::Snapshot& snapshot, const lake::FileFilter& days);
-
-// `rows` is a SELECT from `hits`, of days that VisitTables::judge() has been called for. The result adds
-// `_kind`, `_reason`, `_is_proxied` and `_visit_ms`, of the row's visit.
-std::string with_kinds(std::string_view rows, const lake::Snapshot& snapshot);
-
 class VisitTables {
  public:
-  // Makes the view `_kinds`, for the days of these files.
-  void judge(DuckDb& database, const lake::Snapshot& snapshot, std::span<const lake::DataFile> files);
-  // Whether most of the judged visits that have pages come through a proxy.
-  static bool is_mostly_proxied(DuckDb& database);
+  explicit VisitTables(Resources resources) : resources_(resources), judge_(resources) {}
+
+  // This object must outlive the database.
+  void define_functions(DuckDb& database) const { marks_.define_functions(database); }
+
+  // Prepares for select_judged() on these files.
+  void judge(const lake::Snapshot& snapshot, std::span<const lake::DataFile> files);
+  // Whether most of the visits that judge() last saw, of those that have pages, come through a proxy.
+  [[nodiscard]] bool is_mostly_proxied() const { return judged_.proxied * 2 > judged_.visits; }
   // Makes the views `_pieces` and `_visits`. A visit that crosses an end of `days` is cut there.
   void describe(DuckDb& database, const lake::Snapshot& snapshot, const lake::FileFilter& days);
+  // For a caller that reads the day's rows itself.
+  JudgedDay judge_day(const lake::Snapshot& snapshot, Day day, const std::string& fingerprint);
 
  private:
-  void fill_kinds(DuckDb& database, const lake::Snapshot& snapshot, std::span<const Day> judged);
-  DayFingerprints with_version(DuckDb& database, DayFingerprints fingerprints);
-  void fill_slices(DuckDb& database, const lake::Snapshot& snapshot, const lake::FileFilter& days);
-
-  std::string duckdb_version_;
-  std::vector<Day> judged_;  // by the last call of judge()
-  DayCache slices_{"_slices"};
-  DayCache kinds_{"_kinds"};
-  DayCache pieces_{"_pieces"};
+  Resources resources_;
+  Judge judge_;
+  MarkTable marks_;
+  PieceTable pieces_;
+  DayMarks::Totals judged_;
 };
 
 }  // namespace logsmelt::query

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "lake/lake.h"
-#include "query/duckdb/database.h"
 #include "query/sql_text.h"
 #include "query/time_range.h"
 #include "query/visits/visit_tables.h"
@@ -18,8 +17,8 @@ namespace logsmelt::query {
 
 // Returns the fingerprint of each day that is large enough to summarise and has no current summaries.
 std::map<Day, std::string> unsummarised_days(const lake::Snapshot& snapshot);
-// `database` must have the snapshot's views. This also removes the day's stale summaries.
-void summarise(DuckDb& database, const lake::Snapshot& snapshot, VisitTables& visits, Day day);
+// This also keeps the day's visits, and removes its stale summaries.
+void summarise(const lake::Snapshot& snapshot, VisitTables& visits, Day day, Resources resources);
 
 struct Summarised {
   std::string sql;

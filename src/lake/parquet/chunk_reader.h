@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/batch.h"
+
+namespace parquet {
+class DataPageV1;
+class PageReader;
+class RowGroupReader;
+}  // namespace parquet
+
+namespace logsmelt::lake {
+
+// Decodes a flat column of one row group, as ChunkWriter encodes it. libparquet frames and decompresses the
+// pages. Failures throw its ParquetException. It reuses its buffers between chunks.
+class ChunkReader {
+ public:
+  ChunkReader();
+  ChunkReader(ChunkReader&& other) noexcept;
+  ~ChunkReader();
+
+  // Nothing is read until a row is needed. With a negative `index`, every row is NULL.
+  void open(parquet::RowGroupReader& group, int index);
+
+  // As for ColumnScan::Wanted, in the next call of fill().
+  void want_only(std::span<const uint8_t> flags, std::string_view prefix) {
+    wanted_ = flags;
+    prefix_ = prefix;
+  }
+
+  // Fills the column from the rows `first` + i, for each i in `selection`. Rows must be read in ascending
+  // order. A dictionary that is not distinct() is cleared when its codes are no longer needed.
+  void fill(int64_t first, std::span<const Row> selection, Column& column);
+
+ private:
+  enum class Decoded : uint8_t { nulls, numbers, texts, entries };
+
+  void start(Column& column);
+  void next_page(int64_t row);
+  void read_entries(std::string_view bytes, size_t count);
+  void decode(const parquet::DataPageV1& page);
+  void decode_numbers(std::string_view bytes, std::span<int64_t> out);
+  template <typename Value>
+  void spread(Buffer<Value>& values, size_t count, Value null);
+  void fill_codes(int64_t offset, std::span<const Row> selection, size_t begin, Column& column);
+  void add_new_entries(Dictionary& dictionary);
+  bool has_prefix(uint32_t entry);
+
+  parquet::RowGroupReader* group_ = nullptr;
+  int index_ = -1;
+  int physical_type_ = 0;
+  std::unique_ptr<parquet::PageReader> pages_;
+
+  // The chunk's dictionary. Entries are numbered from 1, and 0 is NULL.
+  Buffer<char> entry_bytes_;
+  Buffer<std::string_view> entry_texts_;
+  Buffer<int64_t> entry_numbers_;
+  Buffer<Code> entry_codes_;  // each is hashed once, and not the text of every row
+  uint64_t epoch_ = 0;        // of the dictionary that those codes belong to
+  std::optional<std::vector<uint32_t>> prefixed_;
+
+  // The current page, with an item for each row in the member that `decoded_` names.
+  int64_t page_begin_ = 0;
+  int64_t page_end_ = 0;
+  Decoded decoded_ = Decoded::nulls;
+  Buffer<int64_t> numbers_;  // for reals, their bits
+  Buffer<std::string_view> texts_;
+  Buffer<uint32_t> entries_;
+  Buffer<uint32_t> levels_;
+  std::shared_ptr<void> page_;  // which `texts_` point into
+
+  std::span<const uint8_t> wanted_;
+  std::string_view prefix_;
+  Buffer<Row> unknown_rows_;
+  Buffer<uint32_t> new_entries_;
+  Buffer<std::string_view> chosen_texts_;
+  Buffer<Code> new_codes_;
+};
+
+}  // namespace logsmelt::lake

@@ -1,0 +1,25 @@
+#include "query/visits/hashes.h"
+
+#include <xxhash.h>
+
+#include <random>
+
+#include "core/address.h"
+
+namespace logsmelt::query {
+
+uint64_t text_hash(std::string_view text) {
+  return text.empty() ? 0 : XXH3_64bits(text.data(), text.size());
+}
+
+uint64_t address_hash(std::string_view client_ip) {
+  const auto v6 = client_ip.contains(':') ? Address::parse(client_ip) : std::nullopt;
+  return v6 ? mix_bits(static_cast<uint64_t>(v6->bits() >> 64) + 1) : text_hash(client_ip);
+}
+
+SeededHash::SeededHash() {
+  static const uint64_t process_seed = std::random_device()();
+  seed = mix_bits(process_seed);
+}
+
+}  // namespace logsmelt::query
