@@ -41,12 +41,12 @@ def fill(logsmelt: str, lake: Path, lines: Iterable[str]) -> None:
 
 def wait_for_summaries(lake: Path) -> None:
     began = time.monotonic()
-    while len(list(lake.glob(f"{SUMMARIES}/**/*.views.parquet"))) < len(list(lake.glob("hits/*/*"))):
+    while len(list(lake.glob(f"{SUMMARIES}/**/views.*.parquet"))) < len(list(lake.glob("hits/*/*"))):
         if time.monotonic() > began + 1800:
             raise SystemExit("the days were not summarised; each needs 20,000 rows")
         time.sleep(1)
     made, hits = (
-        sum(file.stat().st_size for file in lake.glob(f"{folder}/**/*.parquet")) >> 20
+        sum(file.stat().st_size for file in lake.glob(f"{folder}/**/*.*")) >> 20
         for folder in (SUMMARIES, "hits")
     )
     print(f"{lake}: summaries in {time.monotonic() - began:.0f} s, {made} MB beside {hits} MB", flush=True)

@@ -63,7 +63,7 @@ constexpr std::array kOverrides{
              "For rule flags and the classic keys, as in redis://127.0.0.1:6379"},
     Override{"--threads", "N", "run.threads", "Default: every core"},
     Override{"--memory", "SIZE", "run.memory",
-             "Default: 512MB, or a quarter of the machine's if that is less"},
+             "Default: 128MB a thread and at least 512MB, up to a quarter of the machine's"},
 };
 // Only some commands take these flags. A flag without a value sets its key to false.
 constexpr std::array kCommandOverrides{

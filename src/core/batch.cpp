@@ -100,8 +100,7 @@ size_t Batch::dictionary_memory() const {
 void Batch::renew_dictionaries() {
   for (Column& column : columns_) {
     if (!column.dictionary) continue;
-    const Dictionary& old = *column.dictionary;
-    column.dictionary = std::make_shared<Dictionary>(old.distinct(), old.epoch() + 1);
+    column.dictionary = std::make_shared<Dictionary>(column.dictionary->successor());
   }
 }
 

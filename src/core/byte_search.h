@@ -1,5 +1,7 @@
 #pragma once
 
+#include <emmintrin.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -29,6 +31,32 @@ bool any_pair(std::string_view text, auto test) {
   for (size_t at = 0; at + padded.size() < text.size(); at += kStep) found |= test_at(&text[at]);
   const auto halves = std::bit_cast<std::array<uint64_t, 2>>(found);
   return (halves[0] | halves[1]) != 0;
+}
+
+// Whether `test(bytes)` is true in `Length` lanes in a row. It must be false for NUL.
+template <unsigned Length>
+bool any_run(std::string_view text, auto test) {
+  constexpr size_t kStep = sizeof(SixteenBytes);
+  static_assert(Length > 8 && Length <= kStep);
+  if (text.size() < Length) return false;
+  std::array<char, kStep> padded{};
+  if (text.size() < kStep) {
+    std::ranges::copy(text, padded.begin());
+    text = {padded.data(), padded.size()};
+  }
+  uint32_t recent = 0;  // a bit for each of the last 32 bytes
+  uint32_t found = 0;
+  for (size_t at = 0; at < text.size(); at += kStep) {
+    const size_t from = std::min(at, text.size() - kStep);
+    const auto bits = static_cast<uint32_t>(
+        _mm_movemask_epi8(std::bit_cast<__m128i>(test(load<SixteenBytes>(&text[from])))));
+    recent = (recent >> kStep) | (bits >> (at - from) << kStep);
+    uint32_t runs = recent & (recent >> 1);
+    runs &= runs >> 2;
+    runs &= runs >> 4;
+    found |= runs & (runs >> (Length - 8));
+  }
+  return found != 0;
 }
 
 }  // namespace logsmelt

@@ -63,6 +63,19 @@ constexpr std::string_view trim(std::string_view text) {
   return trim_end(text);
 }
 
+// For a few characters, these two are much faster than find_first_of(), which calls memchr() for every byte.
+constexpr bool is_one_of(char c, std::string_view characters) {
+  bool found = false;
+  for (const char each : characters) found |= c == each;
+  return found;
+}
+// The text before the first of the characters.
+constexpr std::string_view before_any(std::string_view text, std::string_view characters) {
+  size_t size = 0;
+  while (size < text.size() && !is_one_of(text[size], characters)) ++size;
+  return text.substr(0, size);
+}
+
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view without_prefix(std::string_view text, std::string_view prefix) {
   return text.starts_with(prefix) ? text.substr(prefix.size()) : text;

@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "io/packing_errors.h"
+#include "io/read_ahead.h"
 
 namespace logsmelt::io {
 namespace {
@@ -59,6 +60,10 @@ std::string Input::read_prefix() const {
   return bytes;
 }
 
+uint64_t Input::stored_bytes_read() const {
+  return ahead_ ? ahead_->input().file_offset_ : file_offset_;
+}
+
 bool Input::is_idle() const {
   constexpr int64_t kIdleNanoseconds = 60'000'000'000;
   return remote_ ? !remote_->is_being_written() : FileStat::clock() - stat_.modified >= kIdleNanoseconds;
@@ -93,6 +98,8 @@ void Input::start() {
 
 void Input::rewind() {
   ensure(is_file());
+  has_been_read_ = false;
+  ahead_ = nullptr;
   file_offset_ = 0;
   compressed_.clear();
   head_.clear();
@@ -199,6 +206,10 @@ std::string_view Input::head(size_t lines, bool waits_for_pipe) {
 }
 
 size_t Input::read(std::span<char> into, std::unique_lock<std::mutex>* lock) {
+  if (!std::exchange(has_been_read_, true) && lock != nullptr && queue_ != nullptr && is_compressed()) {
+    ahead_ = queue_->take(*this);
+  }
+  if (ahead_) return ahead_->read(into);
   const size_t copied = head_.copy(into.data(), into.size(), head_consumed_);
   head_consumed_ += copied;
   if (copied == into.size() || (copied > 0 && !is_file())) return copied;

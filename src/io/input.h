@@ -17,6 +17,9 @@
 
 namespace logsmelt::io {
 
+class ReadAhead;
+class ReadAheadQueue;
+
 // The decompressed text of a file, an object, standard input or an archive's member. A file is read up to the
 // size it had when it was opened.
 class Input {
@@ -51,7 +54,7 @@ class Input {
   [[nodiscard]] bool was_rewritten() const;
   // Both count the bytes on disk, for progress reports. The second may be called from any thread.
   [[nodiscard]] std::optional<uint64_t> stored_size() const { return size_; }
-  [[nodiscard]] uint64_t stored_bytes_read() const { return file_offset_; }
+  [[nodiscard]] uint64_t stored_bytes_read() const;
 
   // Whether the decompressed bytes are a tar or a zip. Call it before read().
   std::optional<Packing> archive_format();
@@ -65,6 +68,8 @@ class Input {
   // Fills `into`, unless the input ends or a pipe pauses. Returns 0 at the end. For a plain file, `lock` is
   // released as soon as the range is reserved, so that threads can read in parallel.
   size_t read(std::span<char> into, std::unique_lock<std::mutex>* lock = nullptr);
+  // If the first read() of a compressed file has a `lock`, the queue then decompresses the file.
+  void read_ahead_with(ReadAheadQueue* queue) { queue_ = queue; }
   // Files only.
   void rewind();
   // Plain files only.
@@ -98,6 +103,9 @@ class Input {
   size_t head_consumed_ = 0;
   bool head_is_everything_ = false;
   bool pipe_ended_ = false;
+  bool has_been_read_ = false;
+  ReadAheadQueue* queue_ = nullptr;
+  std::shared_ptr<ReadAhead> ahead_;
 };
 
 }  // namespace logsmelt::io

@@ -74,10 +74,8 @@ CREATE MACRO weighted_count(weight) AS coalesce(sum(weight), 0)::BIGINT,
 -- The earlier name, which saved queries may still use.
 CREATE MACRO tally(weight) AS weighted_count(weight), (weight, matches) AS weighted_count(weight, matches);
 
--- Summaries also store IPv4 addresses as numbers. Counting distinct numbers takes a third of the memory.
-CREATE MACRO ipv4_number(ip) AS (
-    try_cast(split_part(ip, '.', 1) AS UTINYINT)::BIGINT * 16777216 + try_cast(split_part(ip, '.', 2) AS UTINYINT)::BIGINT * 65536
-    + try_cast(split_part(ip, '.', 3) AS UTINYINT)::BIGINT * 256 + try_cast(split_part(ip, '.', 4) AS UTINYINT))::UINTEGER;
+-- Reports count IPv4 addresses as numbers, which takes a third of the memory.
+CREATE MACRO ipv4_number(ip) AS try_cast(_ipv4_or_negative(ip::VARCHAR) AS UINTEGER);
 CREATE MACRO count_addresses(ipv4, other) AS
     count(DISTINCT ipv4) FILTER (ipv4 IS NOT NULL) + count(DISTINCT other) FILTER (other IS NOT NULL);
 

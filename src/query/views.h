@@ -32,6 +32,10 @@ TimeSpan span_of(std::span<const lake::DataFile> files);
 // Names a result that is computed from these files in this way.
 std::string fingerprint_of(std::string method, std::span<const lake::DataFile> files);
 
+// Reports count addresses by these two.
+constexpr std::string_view kAddressColumns =
+    "ipv4_number(client_ip) AS _ipv4, CASE WHEN _ipv4 IS NULL THEN client_ip END AS _other_ip";
+
 // The SELECT that defines a table's view. It lists the files by name and never uses a wildcard. It returns
 // every column that the table has ever had, then `ym` and `day` as text, and the local `date`.
 // `with_marks` adds `_mark`; see MarkTable.

@@ -112,6 +112,6 @@ def test_each_sign_of_a_visit_is_in_the_manual_and_has_a_translation():
     manual, chinese = (
         (ROOT / name).read_text() for name in ("docs/reference/visits.md", "web/src/text/signs.ts")
     )
-    for sign in tomllib.loads((ROOT / "src/query/visits/signs.toml").read_text())["sign"]:
+    for sign in tomllib.loads((ROOT / "tests/plain_visits/signs.toml").read_text())["sign"]:
         assert f"| {sign['words']} | {sign['weight']} |" in manual
         assert f'"{sign["words"]}":' in chinese

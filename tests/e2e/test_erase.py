@@ -32,7 +32,7 @@ def holders(value):
     def has_it(file):
         if value.encode() in file.read_bytes():
             return True
-        is_parquet = file.suffix in (".parquet", ".cache")
+        is_parquet = file.read_bytes().startswith(b"PAR1")
         return is_parquet and value in str(pq.ParquetFile(file).read().to_pydict())
 
     return [str(file) for file in Path("lake").rglob("*") if file.is_file() and has_it(file)]

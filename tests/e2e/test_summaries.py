@@ -1,9 +1,10 @@
 """The server answers from summaries where it can. The command never does, so it is the reference."""
 
+import shutil
 from pathlib import Path
 
 from dashboard import rows, serving_lake
-from support import eventually, line
+from support import MARCH_14, eventually, line, write
 
 REPORTS = [
     "overview",
@@ -22,6 +23,11 @@ REPORTS = [
     "sources",
     "crawled-pages",
     "missed-pages",
+    "bandwidth",
+    "crawl-errors",
+    "crawl-stats",
+    "failures",
+    "routes",
 ]
 SUMMARIES = Path("lake/_logsmelt/summaries")
 
@@ -44,8 +50,8 @@ def fill(logsmelt):
     logsmelt.ingest("a.log", "--tz", "Asia/Kathmandu")
 
 
-def wait_for_summaries():
-    eventually(lambda: len(list(SUMMARIES.rglob("*.parquet"))) == 9)
+def wait_for_summaries(days=3):
+    eventually(lambda: len(list(SUMMARIES.rglob("*.parquet"))) == 5 * days)
 
 
 def assert_same(logsmelt, api, names, **options):
@@ -76,11 +82,27 @@ def test_they_give_the_same_figures(logsmelt):
         assert_same(logsmelt, api, ["bandwidth"], by="client_ip", limit=30)
         assert_same(logsmelt, api, some, limit=30, **{"from": "2025-03-01 13:07", "to": "2025-03-03"})
         assert_same(logsmelt, api, ["timeline"], step="minute", day="2025-03-02")
+        hours = {"from": "2025-03-02 09:00", "to": "2025-03-02 11:59"}  # which have a row for each minute
+        assert_same(logsmelt, api, ["timeline", "failures"], **hours)
+        assert_same(logsmelt, api, ["bandwidth"], by="route", limit=30)
+        assert_same(logsmelt, api, ["routes", "failures"], where="NOT is_bot AND path < '/m'", limit=30)
 
         # That they are read at all shows when one is spoilt.
-        for file in SUMMARIES.rglob("*.views.parquet"):
+        for file in SUMMARIES.rglob("views.*.parquet"):
             file.write_bytes(b"spoilt")
         assert api.report("pages").status == 500
+
+
+def test_they_follow_the_names_of_pages_and_the_rules_for_routes(logsmelt):
+    targets = ["/list?id=1&a=2", "/list?id=2", "/list", "/order/7", "/order/8", "/order/9"]
+    requests = (line(targets[n % 6], at=MARCH_14 + n, status=500 if n % 5 == 0 else 200) for n in range(20_000))
+    write("a.log", "".join(requests))
+    for lake, setting in enumerate(("pages.query_keys = ['id']", "site.routes = ['/order/7']")):
+        shutil.rmtree("lake", ignore_errors=True)
+        logsmelt.ingest("a.log", "--config", write(f"{lake}.toml", setting), "--tz", "UTC")
+        with serving_lake(logsmelt) as api:
+            wait_for_summaries(days=1)
+            assert_same(logsmelt, api, ["pages", "crawl-stats", "bandwidth", "routes", "failures"])
 
 
 def test_they_never_outlive_what_they_were_made_from(logsmelt):

@@ -29,7 +29,7 @@ agents AS (
 slices AS MATERIALIZED (
     SELECT
         s.* EXCLUDE (client_ip, user_agent),
-        hash(client_ip, user_agent) AS client,
+        _pair_hash(client_ip, user_agent) AS client,
         hash(client_of(client_ip)) AS address,
         hash(client_ip) AS interface,
         hash(user_agent) AS agent,

@@ -2,7 +2,7 @@
 -- requests belong to one visit, and only slices need to be sorted. A slice depends on its own day alone.
 WITH typed AS (
     SELECT
-        date, client_ip, user_agent, is_bot, host, method, path, status, referer, protocol,
+        date, client_ip, user_agent, is_bot, host, method, path, query, status, referer, protocol,
         epoch_ms(ts) AS ms,
         is_page,
         concat(path, '?' || query) AS target,
@@ -13,7 +13,7 @@ WITH typed AS (
             WHEN contains(path, 'favicon') OR contains(path, 'apple-touch-icon') OR suffix(path, '.ico') THEN 2
             ELSE 1
         END AS file_type
-    FROM ({rows})
+    FROM hits
 ),
 -- An act is a request that the client chose to make, unlike those that a page makes for it.
 acts AS (
@@ -28,7 +28,7 @@ acts AS (
             THEN regexp_matches(path, '(piwik|matomo)\.php$|beacon|/(collect|rum|api/(event|send))$') ELSE false
         END AS is_beacon,
         CASE WHEN is_act AND NOT is_page THEN regexp_matches(path, {call}) ELSE false END AS is_call,
-        CASE WHEN is_act AND referer IS NOT NULL THEN regexp_extract(referer, '^https?://[^/]*(/[^#]*)', 1) END AS came_from,
+        CASE WHEN is_act AND referer IS NOT NULL THEN nullif(regexp_extract(referer, '^https?://[^/]*(/[^#]*)', 1), '') END AS came_from,
         CASE WHEN file_type = 0 AND NOT is_page AND status BETWEEN 300 AND 499 AND status NOT IN (302, 303, 304, 401)
             THEN (status >= 400 OR referer IS NULL) AND regexp_matches(path, {console}) ELSE false
         END AS misses_console,
@@ -42,7 +42,7 @@ SELECT
     date, client_ip, user_agent, is_bot,
     min(ms) AS first_ms,
     max(ms) AS last_ms,
-    min(hash(host)) AS site,
+    min(_pair_hash(host, NULL) & 4294967295) AS site,
     -- The earliest act wins, and the low bits say how it came about.
     min(ms * 8 + CASE
         WHEN NOT is_act OR is_call THEN NULL
@@ -73,8 +73,10 @@ SELECT
     bool_or(path = '/robots.txt') IS TRUE AS reads_robots,
     bool_or(host[1] BETWEEN '0' AND '9' AND rtrim(host, '0123456789.:') = '') IS TRUE AS by_address,
     -- Sets of paths, as Bloom filters of one word.
-    bit_or(CASE WHEN is_page THEN _path_bit(target) ELSE 0::UBIGINT END) AS viewed,
-    bit_or(CASE WHEN is_page AND came_from <> target THEN _path_bit(came_from) ELSE 0::UBIGINT END) AS left_by_link,
-    bit_or(CASE WHEN is_act AND NOT is_call THEN _path_bit(concat(method, path)) | _path_bit(concat(path, method)) ELSE 0::UBIGINT END) AS act
+    bit_or(CASE WHEN is_page THEN 1::UBIGINT << (((_pair_hash(path, query)) & 4294967295) % 63) ELSE 0::UBIGINT END) AS viewed,
+    bit_or(CASE WHEN is_page AND came_from <> target THEN 1::UBIGINT << (((_pair_hash(split_part(came_from, '?', 1), split_part(came_from, '?', 2))) & 4294967295) % 63) ELSE 0::UBIGINT END) AS left_by_link,
+    bit_or(CASE WHEN is_act AND NOT is_call THEN
+        (1::UBIGINT << (((_pair_hash(method, path)) & 4294967295) % 63)) | (1::UBIGINT << (((_pair_hash(method, path) >> 32) & 4294967295) % 63))
+        ELSE 0::UBIGINT END) AS act
 FROM acts
 GROUP BY date, client_ip, user_agent, is_bot, ms // {gap}

@@ -1,4 +1,4 @@
-// The pages are ours, so Arrow's reader and DuckDB's must both give back what went in.
+// The pages are ours, so Arrow's reader, DuckDB's and our own must all give back what went in.
 #include <fcntl.h>
 #include <fmt/format.h>
 
@@ -6,6 +6,8 @@
 #include <iterator>
 
 #include "lake/parquet/column_scan.h"
+#include "lake/parquet/decodings.h"
+#include "lake/parquet/encodings.h"
 #include "lake/parquet/reader.h"
 #include "lake/writer/table_writer.h"
 #include "query/session.h"
@@ -65,11 +67,35 @@ void fill(Column& column, size_t rows, const Variety& variety, Random& random) {
 }
 
 // Without the time, and spelled as a query's result is but for the spaces.
-std::string as_json(const Batch& batch) {
-  const render::JsonRow json(batch.schema(), {1, 2, 3, 4, 5, 6, 7, 8});
+std::string as_json(const Batch& batch, const std::vector<size_t>& columns = {1, 2, 3, 4, 5, 6, 7, 8}) {
+  const render::JsonRow json(batch.schema(), columns);
   std::string text;
   for (Row row = 0; row < batch.rows(); ++row) json.append(batch, row, text += ',');
   return text;
+}
+
+// Our own decoder reads the flat columns: all their rows, and some.
+void expect_flat_columns(Batch written, const Path& path, const lake::DataFile& file) {
+  const std::vector<size_t> columns{0, 1, 2, 3, 4, 5, 6};
+  Schema flat = written.schema();
+  flat.fields.resize(columns.size());
+  std::string read;
+  const auto add = [&](const Batch& batch) { read += as_json(batch, columns); };
+  lake::ParquetReader(flat, 1 << 16).read(path, file, [&](const Batch& batch, lake::LogId) { add(batch); });
+  EXPECT_TRUE(read == as_json(written, columns));
+
+  read.clear();
+  const auto choose = [](Batch& batch) {
+    std::vector<Row> some;
+    for (Row row = 0; row < batch.rows(); ++row) {
+      if (batch[0].integers[row] % 3 == 0) some.push_back(row);
+    }
+    batch.keep(some);
+  };
+  flat.fields[5].repeats = written.rows() % 2 == 0;
+  lake::ColumnScan(flat, 1 << 16).read(path, file.span, add, choose);
+  choose(written);
+  EXPECT_TRUE(read == as_json(written, columns));
 }
 
 void expect_round_trip(size_t rows, const Variety& variety, const std::string& flavor = "standard") {
@@ -104,12 +130,7 @@ void expect_round_trip(size_t rows, const Variety& variety, const std::string& f
   EXPECT_TRUE(by_arrow == written);
   EXPECT_TRUE(times == batch[0].integers);
 
-  times.clear();
-  const Schema time_alone{.table = {}, .fields = {schema.fields[0]}};
-  lake::ColumnScan(time_alone, 1 << 20).read(lake.root() / file.relative_path(), file.span, [&](Batch& read) {
-    times.append_range(read[0].integers);
-  });
-  EXPECT_TRUE(times == batch[0].integers);
+  expect_flat_columns(batch, lake.root() / file.relative_path(), file);
 
   // The filter makes it trust the statistics.
   const auto [least, most] = std::ranges::minmax(batch[0].integers);
@@ -138,6 +159,27 @@ TEST(Parquet, EveryWidthAndEdgeOfAGroupComesBack) {
 TEST(Parquet, SeveralPagesComeBack) {
   expect_round_trip(140'001, {.bits = 20, .run = 1, .nulls_in_8 = 1});
   expect_round_trip(140'002, {.bits = 20, .run = 60'000, .nulls_in_8 = 4});
+}
+
+// Under a sanitizer, this shows that no bytes are read past the end.
+TEST(Parquet, DecodingRefusesPagesThatAreCutShort) {
+  Random random(2);
+  std::vector<uint32_t> indices(1000);
+  std::vector<int64_t> numbers(1025);
+  for (uint32_t& index : indices) index = static_cast<uint32_t>(random.below(5000));
+  for (int64_t& number : numbers) number = static_cast<int64_t>(random.bits() >> 20);
+  const auto check = [](const lake::PageBytes& page, auto decode) {
+    for (size_t size = 0; size <= page.size(); ++size) {
+      const std::vector<char> bytes(page.bytes().begin(), page.bytes().begin() + static_cast<ptrdiff_t>(size));
+      ASSERT_EQ(decode(std::string_view(bytes)), size == page.size()) << size;
+    }
+  };
+  lake::PageBytes page;
+  lake::put_hybrid(indices, 13, page);
+  check(page, [&](std::string_view bytes) { return lake::get_hybrid(bytes, 13, indices); });
+  page.clear();
+  lake::put_deltas(numbers, page);
+  check(page, [&](std::string_view bytes) { return lake::get_deltas(bytes, numbers); });
 }
 
 TEST(Parquet, FilesForHive2ComeBack) {

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "core/address.h"
+#include "core/byte_search.h"
 #include "core/records.h"
 #include "engine/parse/ipv4_cache.h"
 #include "engine/parse/ipv4_parser.h"
@@ -34,6 +35,7 @@ TEST(LiteralIndex, FindsWhatAPlainSearchFinds) {
   const std::vector<std::string> literals{"abc", "abcab", "bcabca", "cccccccccc", "\377\377a"};
   engine::steps::agents::LiteralIndex index;
   for (const std::string& literal : literals) index.add(literal);
+  engine::steps::agents::LiteralIndex::Cache cache;
   Random random(5);
   for (int round = 0; round < 2000; ++round) {
     const std::string text = random.text({"abc", "a", "b", "cccc", "\xFF"}, round % 2 == 0 ? 6 : 400);
@@ -47,6 +49,17 @@ TEST(LiteralIndex, FindsWhatAPlainSearchFinds) {
       }
     }
     ASSERT_EQ(found, expected) << text;
+    found.clear();
+    index.scan(text, [&](size_t id, size_t at) { found.emplace(id, at); }, &cache);
+    ASSERT_EQ(found, expected) << text;
+  }
+}
+
+TEST(AnyRun, FindsWhatAPlainSearchFinds) {
+  Random random(7);
+  for (int round = 0; round < 20'000; ++round) {
+    const std::string text = random.text({"1", "1", "1111", "a", "\xFF"}, 1 + random.below(30));
+    ASSERT_EQ(any_run<11>(text, [](SixteenBytes c) { return c == '1'; }), text.contains(std::string(11, '1'))) << text;
   }
 }
 

@@ -85,6 +85,15 @@ TEST(Extract, FollowsJsonPaths) {
   }
 }
 
+// A predicate that is always true makes a path go through the XPath engine.
+TEST(Extract, PathsOfPlainNamesSelectWhatXPathDoes) {
+  constexpr std::string_view kXml = "<a><b>1<a><b>2</b><c><b>3</b></c></a></b><x:b>4</x:b><c>5</c><b>6</b></a>";
+  for (const std::string path : {"//b", "//a/b", "//a/b/a/b", "//c/b", "//a", "//b/b", "//d"}) {
+    EXPECT_EQ(listed("xml", path, kXml), listed("xml", path + "[true()]", kXml)) << path;
+  }
+  EXPECT_EQ(listed("xml", "//a/b", kXml), R"(["1","2","6"])");
+}
+
 TEST(Extract, ReadsPairsAndXml) {
   EXPECT_EQ(listed("form", "a[]", "a%5B%5D=1+2&b&a[]=50%&a[]=%E5%8C%97%4"), R"(["1 2","50%","北%4"])");
   EXPECT_EQ(listed("url", "a", "/a=0&a=0?a=1#a=2"), R"(["1"])");

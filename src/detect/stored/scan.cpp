@@ -67,10 +67,12 @@ struct Gatherer {
       const std::span<const size_t> slots = finder.find(sketch, batch);
       // Without a branch, because which rows pass cannot be predicted.
       busy.resize(batch.rows());
+      std::ranges::transform(slots, busy.begin(), [&](size_t slot) { return sketch.passes(slot) ? 1U : 0U; });
       size_t count = 0;
       for (Row row = 0; row < batch.rows(); ++row) {
+        const Row passes = busy[row];
         busy[count] = row;
-        count += sketch.passes(slots[row]) ? 1 : 0;
+        count += passes;
       }
       busy.resize(count);
       batch.keep(busy);

@@ -47,21 +47,10 @@ std::string mask_partially(const Finding& finding) {
   }
 }
 
-// Whether the text has a run of eleven digits or group separators. Any such run includes an offset that is
-// checked here, although only every eleventh byte is checked.
+// Whether the text has a run of eleven digits or group separators.
 bool may_hold_number(std::string_view text) {
-  constexpr size_t kMinDigits = 11;
-  const auto belongs = [](char c) { return is_digit(c) || c == '-' || c == '+' || c == ' '; };
-  for (size_t at = kMinDigits - 1; at < text.size(); at += kMinDigits) {
-    unsigned run = 0;
-    const size_t end = std::min(text.size(), at + kMinDigits);
-    if (!belongs(text[at])) continue;
-    for (size_t i = at + 1 - kMinDigits; i < end; ++i) {
-      run = (run + 1) * (belongs(text[i]) ? 1U : 0U);
-      if (run >= kMinDigits) return true;
-    }
-  }
-  return false;
+  return any_run<11>(
+      text, [](SixteenBytes c) { return ((c >= '0') & (c <= '9')) | (c == '-') | (c == '+') | (c == ' '); });
 }
 
 // An e-mail address and a password in a URL have an @, and an international phone number begins with a plus.

@@ -72,7 +72,7 @@ void ChunkReader::start(Column& column) {
   }
   physical_type_ = stored.physical_type();
   pages_ = group_->GetColumnPageReader(index_);
-  if (column.dictionary && !column.dictionary->distinct()) column.dictionary->clear();
+  if (column.shares_dictionary) column.dictionary->clear();
 }
 
 void ChunkReader::decode_numbers(std::string_view bytes, std::span<int64_t> out) {
@@ -234,9 +234,12 @@ void ChunkReader::fill_codes(int64_t offset, std::span<const Row> selection, siz
   unknown_rows_.resize(selection.size());
   Row* const unknown_rows = unknown_rows_.data();
   size_t unknown = 0;
+  // In a loop of their own, the cache misses overlap.
   for (Row row = 0; row < selection.size(); ++row) {
-    if (!wanted_.empty() && wanted_[begin + row] == 0 && !has_prefix(entry_at(row))) continue;
-    codes[row] = known[entry_at(row)];
+    if (wanted_.empty() || wanted_[begin + row] != 0 || has_prefix(entry_at(row)))
+      codes[row] = known[entry_at(row)];
+  }
+  for (Row row = 0; row < selection.size(); ++row) {
     unknown_rows[unknown] = row;
     unknown += codes[row] == kUnknownCode ? 1 : 0;
   }
@@ -250,8 +253,7 @@ void ChunkReader::fill_codes(int64_t offset, std::span<const Row> selection, siz
 void ChunkReader::fill(int64_t first, std::span<const Row> selection, Column& column) {
   if (index_ < 0 || selection.empty()) return;
   if (!pages_) start(column);
-  if (column.dictionary && !column.dictionary->distinct() && entry_texts_.size() == 1)
-    column.dictionary->clear();
+  if (column.shares_dictionary && entry_texts_.size() == 1) column.dictionary->clear();
   for (size_t begin = 0; begin < selection.size();) {
     next_page(first + selection[begin]);
     const int64_t offset = first - page_begin_;
@@ -262,11 +264,14 @@ void ChunkReader::fill(int64_t first, std::span<const Row> selection, Column& co
       for (const auto* values = from.data(); const Row row : some)
         *to++ = std::bit_cast<To>(values[offset + row]);
     };
-    if (decoded_ == Decoded::entries) {
+    if (decoded_ == Decoded::entries && (column.dictionary->distinct() || column.shares_dictionary)) {
       fill_codes(offset, some, begin, column);
-    } else if (decoded_ == Decoded::texts) {
+    } else if (decoded_ == Decoded::entries || decoded_ == Decoded::texts) {
       chosen_texts_.resize(some.size());
-      gather(texts_, chosen_texts_.data());
+      std::ranges::transform(some, chosen_texts_.begin(), [&](Row row) {
+        const auto at = static_cast<size_t>(offset + row);
+        return decoded_ == Decoded::texts ? texts_[at] : entry_texts_[entries_[at]];
+      });
       column.dictionary->add_all(chosen_texts_, std::span(column.codes).subspan(begin, some.size()));
     } else if (decoded_ == Decoded::numbers && column.type == Type::real) {
       gather(numbers_, &column.reals[begin]);

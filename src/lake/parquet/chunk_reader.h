@@ -33,7 +33,7 @@ class ChunkReader {
   }
 
   // Fills the column from the rows `first` + i, for each i in `selection`. Rows must be read in ascending
-  // order. A dictionary that is not distinct() is cleared when its codes are no longer needed.
+  // order. With `shares_dictionary`, this clears the dictionary when its codes are no longer needed.
   void fill(int64_t first, std::span<const Row> selection, Column& column);
 
  private:

@@ -46,6 +46,12 @@ bool has_long_rare_values(const Dictionary& dictionary, std::span<const Code> co
   return plain < 2 * distinct;
 }
 
+bool is_sorted(std::span<const Row> rows) {
+  uint32_t falls = 0;
+  for (size_t i = 1; i < rows.size(); ++i) falls |= rows[i] < rows[i - 1] ? 1U : 0U;
+  return falls == 0;
+}
+
 std::shared_ptr<arrow::Buffer> buffer_view(std::span<const uint8_t> bytes) {
   return std::make_shared<arrow::Buffer>(bytes.data(), std::ssize(bytes));
 }
@@ -76,16 +82,27 @@ ChunkWriter::ChunkWriter() : compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
 
 template <typename From, typename To>
 void ChunkWriter::gather(const Buffer<From>& from, std::span<const Row> rows, Buffer<To>& to) {
-  to.resize(rows.size());
-  size_t count = 0;
-  for (const Row row : from.empty() ? rows.first(0) : rows) {
-    to[count] = std::bit_cast<To>(from[row]);
-    count += is_value(from[row]) ? 1 : 0;
+  to.resize(from.empty() ? 0 : rows.size());
+  // Each loop is simple enough to be vectorized, apart from the last, which most columns do not need.
+  const auto convert = [](From value) { return std::bit_cast<To>(value); };
+  if (!to.empty() && rows.back() - rows.front() + 1 == rows.size() && is_sorted(rows)) {
+    std::ranges::transform(std::span(from).subspan(rows.front(), rows.size()), to.begin(), convert);
+  } else {
+    for (size_t i = 0; i < to.size(); ++i) to[i] = convert(from[rows[i]]);
   }
-  to.resize(values_ = count);
-  if (count == 0 || count == rows.size()) return;
-  definitions_.resize(rows.size());
-  std::ranges::transform(rows, definitions_.begin(), [&](Row row) { return is_value(from[row]); });
+  const auto is_set = [](To value) { return is_value(std::bit_cast<From>(value)); };
+  uint32_t count = 0;
+  for (const To value : to) count += is_set(value) ? 1U : 0U;
+  values_ = count;
+  if (count > 0 && count < rows.size()) {
+    definitions_.resize(rows.size());
+    std::ranges::transform(to, definitions_.begin(), is_set);
+    for (To* next = to.data(); const To value : to) {
+      *next = value;
+      next += is_set(value) ? 1 : 0;
+    }
+  }
+  to.resize(count);
 }
 
 // The levels are 0 for a row with no items, 2 for a key or a NULL item, and 3 for any other item.
@@ -178,7 +195,7 @@ void ChunkWriter::write_indexed(size_t distinct) {
 
 void ChunkWriter::put_text(const Dictionary& dictionary, std::span<const Code> codes) {
   for (size_t i = 0; i < codes.size(); ++i) {
-    constexpr size_t kAhead = 8;
+    constexpr size_t kAhead = 16;
     if (i + kAhead < codes.size()) dictionary.prefetch(codes[i + kAhead]);
     const std::string_view text = dictionary[codes[i]];
     page_.put(static_cast<uint32_t>(text.size()));
@@ -198,8 +215,11 @@ void ChunkWriter::write_text(const Dictionary& dictionary) {
   if (indices_.size() < dictionary.size()) indices_.resize(dictionary.size(), 0);
   used_codes_.resize(codes_.size() + 1);
   uint32_t used = 0;
+  constexpr size_t kAhead = 16;
+  const bool prefetches = dictionary.size() > 16384;
   for (Code& code : codes_) {
     uint32_t& index = indices_[code];
+    if (prefetches && &code + kAhead < &codes_.back()) __builtin_prefetch(&indices_[(&code)[kAhead]]);
     if (index == 0) {
       used_codes_[used] = code;
       index = ++used;

@@ -62,7 +62,8 @@ ColumnScan::ColumnScan(const Schema& schema, size_t memory, std::optional<Wanted
     : batch_(schema), chunks_(schema.fields.size()), memory_(memory), wanted_(std::move(wanted)) {
   // Each ChunkReader knows when to clear these.
   for (size_t column = 0; column < chunks_.size(); ++column) {
-    batch_[column].shares_dictionary = !schema.fields[column].repeats;
+    batch_[column].shares_dictionary =
+        schema.fields[column].type == Type::text && !schema.fields[column].repeats;
   }
 }
 

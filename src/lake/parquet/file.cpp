@@ -49,9 +49,14 @@ class ParquetFile::Stream final : public arrow::io::OutputStream {
   using arrow::io::OutputStream::Write;
   arrow::Status Write(const void* data, int64_t size) override {
     constexpr size_t kBuffered = size_t{256} << 10;
-    buffer_.append(static_cast<const char*>(data), static_cast<size_t>(size));
+    const std::string_view bytes(static_cast<const char*>(data), static_cast<size_t>(size));
     position_ += size;
-    if (buffer_.size() >= kBuffered) drain();
+    if (buffer_.size() + bytes.size() > kBuffered) drain();
+    if (bytes.size() > kBuffered) {
+      put(bytes);
+    } else {
+      buffer_ += bytes;
+    }
     return arrow::Status::OK();
   }
   [[nodiscard]] arrow::Result<int64_t> Tell() const override { return position_; }
@@ -70,13 +75,14 @@ class ParquetFile::Stream final : public arrow::io::OutputStream {
   [[nodiscard]] uint32_t checksum() const { return checksum_; }
 
  private:
+  void put(std::string_view bytes) try {
+    if (!error_ && !bytes.empty()) disk::write(file_, bytes);
+    checksum_ = logsmelt::checksum(bytes, checksum_);
+  } catch (const Error& error) {
+    error_ = error;
+  }
   void drain() {
-    try {
-      if (!error_) disk::write(file_, buffer_);
-      checksum_ = logsmelt::checksum(buffer_, checksum_);
-    } catch (const Error& error) {
-      error_ = error;
-    }
+    put(buffer_);
     buffer_.clear();
   }
 

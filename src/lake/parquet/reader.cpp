@@ -15,6 +15,7 @@
 #include "core/bytes.h"
 #include "lake/file_contents.h"
 #include "lake/parquet/arrow.h"
+#include "lake/parquet/chunk_reader.h"
 
 namespace logsmelt::lake {
 namespace {
@@ -169,13 +170,65 @@ class BoundedBatches {
   std::unique_ptr<arrow::RecordBatchReader> batches_;
 };
 
+// Whether ChunkReader can decode all its columns, and any batch of its rows is small.
+bool is_flat_and_narrow(const parquet::FileMetaData& file, const Schema& schema) {
+  constexpr int64_t kNarrowRow = 2048;
+  for (int group = 0; group < file.num_row_groups(); ++group) {
+    if (file.RowGroup(group)->total_byte_size() >
+        kNarrowRow * std::max(file.RowGroup(group)->num_rows(), kBatchRows)) {
+      return false;
+    }
+  }
+  return std::ranges::none_of(schema.fields, [](const Field& field) { return field.type > Type::text; });
+}
+
 }  // namespace
+
+// This hashes each entry of a dictionary once, where Arrow would copy the text of every row.
+bool ParquetReader::read_flat(const Path& path, const DataFile& file, const Visitor& visit) try {
+  parquet::ReaderProperties properties(arrow::system_memory_pool());
+  properties.enable_buffered_stream();
+  const auto source = parquet::ParquetFileReader::OpenFile(path, false, properties);
+  const parquet::FileMetaData& metadata = *source->metadata();
+  const std::vector<Field>& fields = batch_.schema().fields;
+  if (!is_flat_and_narrow(metadata, batch_.schema())) return false;
+  std::vector<ChunkReader> chunks(fields.size());
+  std::shared_ptr<parquet::RowGroupReader> group;
+  int next_group = 0;
+  int64_t first = 0;
+  int64_t rows = 0;  // of the group
+  for (const FilePart& part : file.parts) {
+    for (int64_t left = part.rows; left > 0;) {
+      for (; first == rows; first = 0, rows = group->metadata()->num_rows()) {
+        if (next_group == metadata.num_row_groups()) throw catalog_mismatch(path);
+        group = source->RowGroup(next_group++);
+        for (size_t column = 0; column < fields.size(); ++column) {
+          chunks[column].open(*group, metadata.schema()->ColumnIndex(fields[column].name));
+        }
+      }
+      const int64_t count = std::min({left, rows - first, kBatchRows});
+      if (batch_.dictionary_memory() > memory_) batch_.renew_dictionaries();
+      batch_.reset(static_cast<size_t>(count));
+      for (size_t column = 0; column < fields.size(); ++column) {
+        chunks[column].fill(first, batch_.records(), batch_[column]);
+      }
+      visit(batch_, part.log);
+      first += count;
+      left -= count;
+    }
+  }
+  if (first < rows || next_group < metadata.num_row_groups()) throw catalog_mismatch(path);
+  return true;
+} catch (const parquet::ParquetException& error) {
+  throw failure(fmt::format("cannot read {}: {}", path.string(), error.what()));
+}
 
 void ParquetReader::read(const Path& path, const DataFile& file, const Visitor& visit) {
   // Verify first: a rewrite would give damaged rows a valid new checksum.
   if (const std::string damage = verify_file(path, file); !damage.empty()) {
     throw failure(fmt::format("{} is damaged: {}", path.string(), damage)).hint("run `logsmelt repair`");
   }
+  if (read_flat(path, file, visit)) return;
   BoundedBatches batches(path, batch_.schema(), std::min(memory_ / 4, kBatchBytes));
   std::shared_ptr<arrow::RecordBatch> rows;
   for (const FilePart& part : file.parts) {

@@ -20,6 +20,9 @@ class ParquetReader {
   void read(const Path& path, const DataFile& file, const Visitor& visit);
 
  private:
+  // Returns false, and visits nothing, if the file has lists, maps or long values.
+  bool read_flat(const Path& path, const DataFile& file, const Visitor& visit);
+
   Batch batch_;
   size_t memory_;
 };

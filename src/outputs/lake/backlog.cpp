@@ -8,9 +8,11 @@ namespace logsmelt::outputs {
 
 uint64_t score_backlog(lake::Lake& lake, const runtime::Config& config, runtime::Reporter& reporter) {
   const runtime::Budget budget = runtime::Budget::of(config.run);
+  lake::WriterLimits limits = budget.writer_limits();
+  limits.memory *= 2;  // no engine runs meanwhile
   const auto verdicts = detect::catch_up(
       lake, *config.detection,
-      {.limits = budget.writer_limits(),
+      {.limits = limits,
        .workers = budget.workers,
        .merge = config.run.merge,
        .spared_proxy = [&](Address address) { reporter.note(detect::proxy_note(address)); }});

@@ -9,6 +9,7 @@
 #include "query/classified.h"
 #include "query/reports/report.h"
 #include "query/sql_text.h"
+#include "query/views.h"
 
 namespace logsmelt::query {
 namespace {
@@ -142,8 +143,7 @@ std::string with_agent_columns(const std::string& rows, const Report::Source& so
                      join(source.agent_columns, ", "), AgentTable::kName);
 }
 
-// The text after SELECT in the `history` view. Reports count addresses by `_ipv4` and `_other_ip`, because
-// summaries store those separately.
+// The text after SELECT in the `history` view.
 std::string history(const Report& report, const Schema& table, std::span<const std::string> grouping,
                     const Report::Source& source) {
   std::string columns = "*" + parameter_columns(grouping);
@@ -156,9 +156,7 @@ std::string history(const Report& report, const Schema& table, std::span<const s
   if (table.table != lake::kScoredTable) return columns + " FROM " + sql_identifier(table.table);
   if (!source.summary) {
     columns +=
-        ", 1::BIGINT AS _weight, hash(client_ip, user_agent) AS _visitor, NULL::UINTEGER AS _ipv4, client_ip "
-        "AS "
-        "_other_ip";
+        ", 1::BIGINT AS _weight, hash(client_ip, user_agent) AS _visitor, " + std::string(kAddressColumns);
   }
   return with_agent_columns(
       fmt::format("{} FROM ({})", columns, source.summary.value_or(source.rows.value_or("FROM hits"))),

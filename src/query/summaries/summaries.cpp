@@ -52,9 +52,8 @@ std::string select_like(const Summary& summary, const lake::Snapshot& snapshot,
   std::string columns = "ym, day, date, is_page, 1::BIGINT AS _weight, bytes, ts";
   for (const Field& key : summary.keys(hits)) columns += ", " + key.name;
   if (summary.has_clients) {
-    columns +=
-        ", CASE WHEN is_page THEN _pair_hash(client_ip, user_agent) | 1 END AS _visitor, "
-        "ipv4_number(client_ip) AS _ipv4, CASE WHEN _ipv4 IS NULL THEN client_ip END AS _other_ip";
+    columns += ", CASE WHEN is_page THEN _pair_hash(client_ip, user_agent) | 1 END AS _visitor, " +
+               std::string(kAddressColumns);
   }
   if (has_kinds) {
     return fmt::format("SELECT {}, _is_crawler AS is_crawler, _kind, _reason, _is_proxied FROM ({}){}",

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/address.h"
+#include "core/bytes.h"
 #include "query/site/routes.h"
 #include "query/time_range.h"
 #include "query/visits/hashes.h"
@@ -158,8 +158,8 @@ void SummaryWriter::add_client_columns(std::span<Column> columns, Mark mark) {
   const bool is_page = (mark & mark::kPage) != 0;
   columns[kOutVisitor].integers.push_back(is_page ? visitor_id(ip, last_text("user_agent").second)
                                                   : kNullInteger);
-  const auto address = ip.contains(':') ? std::nullopt : Address::parse(ip);
-  columns[kOutIpv4].integers.push_back(address ? int64_t{address->v4()} : kNullInteger);
+  const auto address = ipv4_number(ip);
+  columns[kOutIpv4].integers.push_back(address.value_or(kNullInteger));
   columns[kOutOtherIp].codes.push_back(address ? kNullCode : ip_code);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace logsmelt::query {
@@ -24,6 +25,9 @@ constexpr uint64_t pair_hash(uint64_t first, uint64_t second) {
 inline int64_t visitor_id(std::string_view client_ip, std::string_view agent) {
   return static_cast<int64_t>(pair_hash(text_hash(client_ip), text_hash(agent)) | 1);
 }
+
+// Reports count these addresses as numbers.
+std::optional<int64_t> ipv4_number(std::string_view client_ip);
 
 // Of the key by which detection knows a client: an IPv4 address, or the /64 of an IPv6 address.
 uint64_t address_hash(std::string_view client_ip);

@@ -1,5 +1,7 @@
 #include "query/visits/judge.h"
 
+#include <malloc.h>
+
 #include <deque>
 
 #include "core/error.h"
@@ -189,8 +191,10 @@ class Judge::State {
   }
 
   void rest() {
+    if (readers_.empty()) return;
     next_.reset();
     readers_.clear();
+    malloc_trim(0);  // DuckDB has an allocator of its own, and cannot use what was freed here
   }
 
  private:

@@ -50,15 +50,17 @@ class FactTable {
     while (facts_.size() < dictionary.size()) {
       facts_.push_back(compute(dictionary[static_cast<Code>(facts_.size())]));
     }
-    codes_ = column.codes;
+    // In a loop of their own, the cache misses overlap.
+    rows_.resize(column.codes.size());
+    std::ranges::transform(column.codes, rows_.begin(),
+                           [facts = facts_.data()](Code code) { return facts[code]; });
   }
-  void prefetch(Row row) const { __builtin_prefetch(&facts_[codes_[row]]); }
-  const Facts& operator[](Row row) const { return facts_[codes_[row]]; }
+  const Facts& operator[](Row row) const { return rows_[row]; }
 
  private:
   Buffer<Facts> facts_;
   uint64_t epoch_ = 0;
-  std::span<const Code> codes_;
+  Buffer<Facts> rows_;
 };
 
 struct LoggedRequest {
@@ -156,7 +158,7 @@ void add_request(const LoggedRequest& request, SlicePart& part) {
     part.traits |= trait::kIcon;
   } else if (path.is_asset) {
     const uint8_t points = request.referer == nullptr ? 1 : 3;
-if (request.status < 400) part.asset_points += points;
+    if (request.status < 400) part.asset_points += points;
   } else if (path.hash != 0) {
     add_act(request, part);
   }
@@ -172,7 +174,13 @@ double year_of(Day day) {
 
 struct SliceReader::State {
   static constexpr size_t kMaxParts = 16384;
-  static constexpr int kSlotBits = 15;
+  // A client's requests come in bursts, so few slots are enough, and these stay in the CPU's cache.
+  static constexpr int kSlotBits = 12;
+
+  struct Slot {
+    uint16_t part = 0;
+    uint16_t tag = 0;  // some bits of the client, which save reading the part of another
+  };
 
   State(const VisitMethod& method, size_t memory)
       : gap(method.gap), scan(slice_columns(), memory), path_reader(method) {}
@@ -191,18 +199,18 @@ struct SliceReader::State {
     const AddressFacts& address = addresses[row];
     const AgentFacts& agent = agents[row];
     const uint64_t client = pair_hash(address.hash, agent.hash);
-    uint16_t& slot = slots[(client * (seed | 1)) >> (64 - kSlotBits)];
+    Slot& slot = slots[(client * (seed | 1)) >> (64 - kSlotBits)];
     if (!period.holds(time)) {
       const Millis from = round_down(origin + time, gap) - origin;
       period = {.from = from, .until = from + gap};
     }
-    if (slot < parts.size()) {
-      SlicePart& part = parts[slot];
+    if (slot.tag == static_cast<uint16_t>(client) && slot.part < parts.size()) {
+      SlicePart& part = parts[slot.part];
       if (part.client == client && period.holds(part.first) && part.requests < SlicePart::kMaxRequests) {
         return part;
       }
     }
-    slot = static_cast<uint16_t>(parts.size());
+    slot = {.part = static_cast<uint16_t>(parts.size()), .tag = static_cast<uint16_t>(client)};
     SlicePart& part = parts.emplace_back();
     part.client = client;
     part.address = address.address;
@@ -219,14 +227,9 @@ struct SliceReader::State {
     // A day in any zone lies within these, and an Offset then has room for a shift by one day.
     constexpr Millis kEarliest = Millis{-15} * 3'600'000;
     constexpr Millis kLatest = Millis{38} * 3'600'000;
-    constexpr Row kAhead = 8;
     const Code old_protocol = batch[kProtocol].dictionary->add("HTTP/1.0");
     follow(batch);
     for (Row row = 0; row < batch.rows(); ++row) {
-      if (row + kAhead < batch.rows()) {
-        addresses.prefetch(row + kAhead);
-        paths.prefetch(row + kAhead);
-      }
       const Millis instant = batch[kTs].integers[row];
       const int64_t status = batch[kStatus].integers[row];
       const PathFacts& path = paths[row];
@@ -272,7 +275,7 @@ struct SliceReader::State {
   double year = 0;
   TimeSpan period;  // of the last row, in offsets
   uint64_t seed = SeededHash().seed;
-  std::vector<uint16_t> slots = std::vector<uint16_t>(size_t{1} << kSlotBits);
+  std::vector<Slot> slots = std::vector<Slot>(size_t{1} << kSlotBits);
   std::vector<SlicePart> parts;
 };
 

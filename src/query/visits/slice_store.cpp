@@ -41,33 +41,32 @@ void SliceStore::add(std::span<const SlicePart> parts) {
   runs_.push_back(std::move(run));
 }
 
-void SliceStore::load(size_t bucket, Scratch& scratch) const {
+std::span<const SlicePart> SliceStore::load(size_t bucket, Scratch& scratch) const {
   const auto size_in = [&](const Run& run) { return run.starts[bucket + 1] - run.starts[bucket]; };
-  size_t spilled = 0;
-  for (const Run& run : runs_) spilled += run.parts.empty() ? size_in(run) : 0;
-  if (scratch.loaded.size() < spilled) scratch.loaded.resize(spilled);
-  scratch.unsorted.clear();
-  SlicePart* free = scratch.loaded.data();
-  for (const Run& run : runs_) {
-    const SlicePart* parts = run.parts.empty() ? free : run.parts.data() + run.starts[bucket];
+  size_t size = 0;
+  for (const Run& run : runs_) size += size_in(run);
+  if (scratch.loaded.size() < size) scratch.loaded.resize(size);
+  for (SlicePart* next = scratch.loaded.data(); const Run& run : runs_) {
     if (run.parts.empty() && file_) {
-      const std::span into(reinterpret_cast<char*>(free), size_in(run) * sizeof(SlicePart));
+      const std::span into(reinterpret_cast<char*>(next), size_in(run) * sizeof(SlicePart));
       ensure(file_->read_at(run.offset + (run.starts[bucket] * sizeof(SlicePart)), into) == into.size());
-      free += size_in(run);
+    } else {
+      std::ranges::copy(std::span(run.parts).subspan(run.starts[bucket], size_in(run)), next);
     }
-    for (uint32_t index = 0; index < size_in(run); ++index) scratch.unsorted.push_back(parts + index);
+    next += size_in(run);
   }
+  return std::span(scratch.loaded).first(size);
 }
 
 // Clients are hashes, so one pass over their next bits leaves little to sort.
-void SliceStore::sort(Scratch& scratch) const {
-  const int bits = std::bit_width(scratch.unsorted.size() | 1);
-  const auto bin_of = [&](const SlicePart* part) { return (part->client << bucket_bits_) >> (64 - bits); };
+void SliceStore::sort(std::span<const SlicePart> parts, Scratch& scratch) const {
+  const int bits = std::bit_width(parts.size() | 1);
+  const auto bin_of = [&](const SlicePart& part) { return (part.client << bucket_bits_) >> (64 - bits); };
   scratch.bins.assign((size_t{1} << bits) + 1, 0);
-  for (const SlicePart* part : scratch.unsorted) ++scratch.bins[bin_of(part) + 1];
+  for (const SlicePart& part : parts) ++scratch.bins[bin_of(part) + 1];
   std::partial_sum(scratch.bins.begin(), scratch.bins.end(), scratch.bins.begin());
-  scratch.sorted.resize(scratch.unsorted.size());
-  for (const SlicePart* part : scratch.unsorted) scratch.sorted[scratch.bins[bin_of(part)]++] = part;
+  scratch.sorted.resize(parts.size());
+  for (const SlicePart& part : parts) scratch.sorted[scratch.bins[bin_of(part)]++] = &part;
   for (uint32_t begin = 0; const uint32_t end : scratch.bins) {
     if (end > begin + 1) {
       std::sort(scratch.sorted.begin() + begin, scratch.sorted.begin() + end,
@@ -80,8 +79,7 @@ void SliceStore::sort(Scratch& scratch) const {
 }
 
 void SliceStore::read(size_t bucket, Scratch& scratch, const std::function<void(Client)>& visit) const {
-  load(bucket, scratch);
-  sort(scratch);
+  sort(load(bucket, scratch), scratch);
   for (std::span<const SlicePart* const> rest = scratch.sorted; !rest.empty();) {
     scratch.slices.clear();
     Millis period_end = INT64_MIN;

@@ -23,8 +23,7 @@ class SliceStore {
   };
   // What a thread needs to read a bucket.
   struct Scratch {
-    Buffer<SlicePart> loaded;
-    Buffer<const SlicePart*> unsorted;
+    Buffer<SlicePart> loaded;  // it never shrinks
     Buffer<const SlicePart*> sorted;
     Buffer<uint32_t> bins;
     std::vector<Activity> slices;
@@ -50,8 +49,8 @@ class SliceStore {
     uint64_t offset = 0;
   };
 
-  void load(size_t bucket, Scratch& scratch) const;
-  void sort(Scratch& scratch) const;
+  std::span<const SlicePart> load(size_t bucket, Scratch& scratch) const;
+  void sort(std::span<const SlicePart> parts, Scratch& scratch) const;
 
   Millis origin_;
   Millis gap_;

@@ -12,6 +12,7 @@ namespace {
 constexpr uint64_t kMegabyte = uint64_t{1} << 20;
 constexpr uint64_t kFixedCost = 56 * kMegabyte;  // code, libraries and an IP library
 constexpr uint64_t kLeastPerWorker = 40 * kMegabyte;
+constexpr uint64_t kDefaultPerWorker = 128 * kMegabyte;
 
 uint64_t machine_memory() {
   auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
@@ -43,13 +44,13 @@ size_t per_worker(const Budget& budget) {
 }  // namespace
 
 Budget Budget::of(const RunSettings& settings, size_t helpers) {
-  const uint64_t memory = std::max(settings.memory.value_or(std::min(512 * kMegabyte, machine_memory() / 4)),
+  const size_t threads = settings.threads.value_or(usable_cores());
+  const uint64_t wanted = std::max<uint64_t>(std::min(threads, usable_cores()), 4) * kDefaultPerWorker;
+  const uint64_t memory = std::max(settings.memory.value_or(std::min(wanted, machine_memory() / 4)),
                                    kFixedCost + kLeastPerWorker);
   const size_t shares = (memory - kFixedCost) / kLeastPerWorker;
   const size_t most = shares > helpers ? shares - helpers : 1;
-  return {.memory = memory,
-          .workers = std::min(settings.threads.value_or(usable_cores()), most),
-          .helpers = helpers};
+  return {.memory = memory, .workers = std::min(threads, most), .helpers = helpers};
 }
 
 // The rest of a worker's share is for tables that double, and for Parquet's own copies. The caps keep
@@ -64,7 +65,7 @@ size_t Budget::output_memory() const {
 
 lake::WriterLimits Budget::writer_limits() const {
   constexpr size_t kInAll = 128;
-  return {.memory = output_memory(), .open_files = std::clamp<size_t>(kInAll / workers, 4, 32)};
+  return {.memory = output_memory(), .open_files = std::clamp<size_t>(kInAll / workers, 4, 64)};
 }
 
 lake::WriterLimits maintenance_limits(RunSettings settings) {

@@ -88,7 +88,9 @@ std::unique_ptr<io::Input> ListedInput::open() const {
   if (member && member->text) return std::make_unique<io::Input>(path, *member->text);
   if (remote && stat) return std::make_unique<io::Input>(path, remote, *stat);
   if (open_pipe && *open_pipe) return std::move(*open_pipe);
-  return std::make_unique<io::Input>(path);
+  auto input = std::make_unique<io::Input>(path);
+  input->read_ahead_with(read_ahead);
+  return input;
 }
 
 ListedInput ListedInput::implied_at(Path other, const io::FileStat& other_stat) const {

@@ -29,6 +29,7 @@ struct ListedInput {
   std::optional<io::Member> member{};
   const std::vector<ListedInput>* all_members = nullptr;    // of the same archive, while this one is read
   std::shared_ptr<std::unique_ptr<io::Input>> open_pipe{};  // open() takes it
+  io::ReadAheadQueue* read_ahead = nullptr;
 
   // For an object, whose path is its URL.
   std::shared_ptr<io::RemoteFile> remote{};

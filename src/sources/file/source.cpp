@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "io/read_ahead.h"
 #include "runtime/lake_settings.h"
+#include "runtime/settings/budget.h"
 #include "sources/file/follower.h"
 #include "sources/file/ingester.h"
 #include "sources/file/input_error.h"
@@ -46,6 +48,18 @@ void refuse_url(const std::string& input) {
           "webhdfs://HOST:9870/PATH; `logsmelt ingest` also reads kafka://BROKERS/TOPIC");
 }
 
+// One thread decompresses about as fast as four parse.
+std::optional<io::ReadAheadQueue> read_ahead_for(std::span<const ListedInput> inputs,
+                                                 runtime::Budget budget) {
+  constexpr uint64_t kWorthAThread = uint64_t{256} << 10;
+  if (budget.workers == 1 || getenv("NO_AHEAD")) return std::nullopt;
+  std::vector<Path> files;
+  for (const ListedInput& input : inputs) {
+    if (input.is_regular_file() && stored_size(input) >= kWorthAThread) files.push_back(input.path);
+  }
+  return io::ReadAheadQueue(std::move(files), 2 + (budget.workers / 4), budget.memory / 8);
+}
+
 class FileSource final : public runtime::Source {
  public:
   explicit FileSource(runtime::Run& run)
@@ -70,7 +84,7 @@ class FileSource final : public runtime::Source {
 
   State read(runtime::PipelineInstance& instance) override {
     if (run_.lake == nullptr) {
-      read_all({.read = std::bind_front(read_whole, std::cref(run_), std::ref(instance))});
+      read_all(instance, {.read = std::bind_front(read_whole, std::cref(run_), std::ref(instance))});
     } else {
       read_what_is_new(instance, *run_.lake);
     }
@@ -79,7 +93,11 @@ class FileSource final : public runtime::Source {
 
  private:
   // Adds the handlers that report to the user.
-  void read_all(InputHandlers handlers) {
+  void read_all(const runtime::PipelineInstance& instance, InputHandlers handlers) {
+    std::optional<io::ReadAheadQueue> queue =
+        read_ahead_for(inputs_, runtime::Budget::of(instance.config().run));
+    std::vector<ListedInput> inputs = inputs_;
+    for (ListedInput& input : inputs) input.read_ahead = queue ? &*queue : nullptr;
     const uint64_t total = total_size(inputs_);
     handlers.progress = [&](uint64_t bytes) { run_.reporter.progress(bytes, total); };
     handlers.failed = std::bind_front(&runtime::Reporter::failed, &run_.reporter);
@@ -87,7 +105,7 @@ class FileSource final : public runtime::Source {
       run_.reporter.finished(input);
       run_.report.add(std::move(input));
     };
-    read_each(inputs_, filter_, handlers);
+    read_each(inputs, filter_, handlers);
   }
 
   void read_what_is_new(runtime::PipelineInstance& instance, lake::Lake& lake) {
@@ -99,7 +117,8 @@ class FileSource final : public runtime::Source {
                        .redo = run_.options.redo,
                        .as_new = run_.options.as_new});
     if (!run_.options.redo && !run_.options.as_new) inputs_ = ingester.seen_files().with_rotations(inputs_);
-    read_all({.skip = std::bind_front(&Ingester::unchanged, &ingester),
+    read_all(instance,
+             {.skip = std::bind_front(&Ingester::unchanged, &ingester),
               .read = [&](const ListedInput& input,
                           const Progress& progress) { return ingester.store(input, progress).report; },
               .unpacked = std::bind_front(&Ingester::note_archive, &ingester)});

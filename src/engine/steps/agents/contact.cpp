@@ -22,7 +22,7 @@ bool is_url_char(char c) {
   return c != ' ' && c != ')' && c != ';';
 }
 
-std::size_t skip(std::string_view text, std::size_t at, bool (*accept)(char)) {
+std::size_t skip(std::string_view text, std::size_t at, auto accept) {
   while (at < text.size() && accept(text[at])) ++at;
   return at;
 }
@@ -64,10 +64,15 @@ bool may_be_marker(char c, char next) {
 Span find_contact(std::string_view lower, std::size_t from) {
   // Every marker contains one of these byte pairs, and few browser agents do.
   const auto is_in_marker = [](SixteenBytes c, SixteenBytes next) {
-    return (c == '@') | ((c == ':') & (next == '/')) | ((c == 'w') & (next == 'w')) |
-           ((c == 'a') & (next == 't'));
+    return (c == '@') | ((c == ':') & (next == '/')) | ((c == 'w') & (next == '.'));
   };
-  if (!any_pair(lower.substr(from), is_in_marker)) return {};
+  const auto ends_spelled_sign = [](SixteenBytes c, SixteenBytes next) {
+    return (c == 't') & ((next == ' ') | (next == ']') | (next == ')') | (next == '}'));
+  };
+  const auto is_at = [](SixteenBytes c, SixteenBytes next) { return (c == 'a') & (next == 't'); };
+  const std::string_view rest = lower.substr(from);
+  if (!any_pair(rest, is_in_marker) && !(any_pair(rest, ends_spelled_sign) && any_pair(rest, is_at)))
+    return {};
   for (std::size_t at = from; at + 1 < lower.size(); ++at) {
     if (!may_be_marker(lower[at], lower[at + 1])) continue;
     const std::size_t end = contact_end(lower, at);
@@ -84,13 +89,15 @@ Span find_host(std::string_view lower) {
   }
   for (std::size_t at = 0; at < lower.size(); ++at) {
     if (!is_letter(lower[at])) continue;
-    const Span host{.begin = at, .end = skip(lower, at, is_host_char)};
+    const Span host{.begin = at, .end = skip(lower, at, [](char c) { return is_host_char(c); })};
+    at = host.end;
+    if (host.size() < 4) continue;
     const std::string_view domain = top_level_domain(host.of(lower));
+    if (domain.empty()) continue;
     const bool package_name = host.of(lower).starts_with("com.") || host.of(lower).starts_with("org.");
     // Any two letters may be a country code, so versions such as "1.1.el" must be ruled out.
     const bool country = domain.size() == 2 && host.size() > 5 && is_letter(lower[host.end - 4]);
     if (!package_name && (country || is_among(domain, kLongDomains))) return host;
-    at = host.end;
   }
   return {};
 }

@@ -24,7 +24,7 @@ class CrawlerList {
   ~CrawlerList();
 
   // Returns the leftmost, longest matching pattern. Thread-safe.
-  [[nodiscard]] Match find(std::string_view agent) const;
+  [[nodiscard]] Match find(std::string_view agent, LiteralIndex::Cache* cache = nullptr) const;
 
  private:
   class LazyRegex;

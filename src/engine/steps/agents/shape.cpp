@@ -34,7 +34,7 @@ std::string_view platform_comment(std::string_view agent) {
 }
 
 std::string_view first_word(std::string_view text) {
-  return text.substr(0, text.find_first_of(" /:,"));
+  return before_any(text, " /:,");
 }
 
 // Bots typically write "(compatible; Name/1.0)". Only a few old browsers do the same.
@@ -116,7 +116,7 @@ Span find_device_model(std::string_view agent) {
     const std::string_view field = trim(take_until(rest, ';'));
     if (field.empty() || is_locale(field) || field == "HarmonyOS") continue;
     // A slash belongs to "Build/ABC" in a model, and otherwise to a product or a URL.
-    const bool model = field.contains("Build/") || field.find_first_of("/@") == kNotFound;
+    const bool model = field.contains("Build/") || before_any(field, "/@") == field;
     return model ? span_of(field, agent) : Span{};
   }
   return {};
@@ -144,7 +144,7 @@ std::optional<Finding> find_unusual_form(std::string_view agent, std::string_vie
     return Finding{.reason = "adds a name to the engine's comment", .evidence = addition};
   }
   if (agent.starts_with("mozilla/")) return Finding{.reason = "misspells a browser's agent"};
-  if (agent.find_first_of(" /") == kNotFound) return Finding{.reason = "is a single word"};
+  if (before_any(agent, " /").size() == agent.size()) return Finding{.reason = "is a single word"};
   if (traits.has(Trait::kDevice) || traits.has(Trait::kBrowser) || traits.has(Trait::kEmbedded)) {
     return std::nullopt;
   }

@@ -33,8 +33,9 @@ constexpr char peek(std::string_view text, std::size_t at) {
 }
 
 constexpr std::string_view trim(std::string_view text, std::string_view characters = " ") {
-  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
-  return text.substr(0, text.find_last_not_of(characters) + 1);
+  while (!text.empty() && is_one_of(text.front(), characters)) text.remove_prefix(1);
+  while (!text.empty() && is_one_of(text.back(), characters)) text.remove_suffix(1);
+  return text;
 }
 
 // Returns the text before the next separator, and removes it and the separator from `rest`.

@@ -75,16 +75,16 @@ Vocabulary::Vocabulary() {
   }
 }
 
-Traits Vocabulary::read(std::string_view agent, std::string_view lower) const {
+Traits Vocabulary::read(std::string_view agent, std::string_view lower, LiteralIndex::Cache* cache) const {
   Traits traits;
-  index_.scan(lower, [&](std::size_t id, std::size_t at) {
+  const auto visit = [&](std::size_t id, std::size_t at) {
     const Word& word = words_[id];
     const std::size_t end = at + word.keyword.text.size();
-    if (!word.keyword.fits(agent, at)) return;
-    if (!traits.has(word.trait) && !ends_in_lookalike(lower.substr(0, end))) {
+    if (!traits.has(word.trait) && word.keyword.fits(agent, at) && !ends_in_lookalike(lower.substr(0, end))) {
       traits.note(word.trait, {.begin = at, .end = end});
     }
-  });
+  };
+  index_.scan(lower, visit, cache);
   return traits;
 }
 

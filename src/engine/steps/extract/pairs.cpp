@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/byte_search.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engine/steps/extract/document.h"
@@ -65,7 +66,10 @@ class Pairs final : public Document {
   // Decoding never makes text longer, so each part is decoded at its own offset. Cookies have no standard
   // encoding.
   std::string_view decode(std::string_view raw) {
-    if (notation_ == Notation::cookie) return raw;
+    const auto is_encoded = [](SixteenBytes c, SixteenBytes next) {
+      return (c == '%') | (c == '+') | (next == '+');
+    };
+    if (notation_ == Notation::cookie || !any_pair(raw, is_encoded)) return raw;
     if (decoded_.size() < text_.size()) decoded_.resize(text_.size());
     char* const start = decoded_.data() + (raw.data() - text_.data());
     char* out = start;

@@ -40,18 +40,23 @@ void read_number(std::string_view text, Number& out) {
 
 class ExtractState final : public StepState {
  public:
-  ExtractState(const Extraction& plan, const Schema& requests) : plan_(plan) {
+  ExtractState(const Extraction& plan, const Schema& requests) : plan_(plan), deferred_(plan.targets.size()) {
     for (const Target& target : plan.targets) columns_.push_back(requests.index_of(target.column));
     for (const Extraction::Group& group : plan.groups) {
       groups_.push_back({.matcher = RuleList::Matcher(group.rules, requests)});
       for (const Action& action : group.actions) {
         groups_.back().sources.push_back(requests.index_of(action.source));
+        sources_.push_back(groups_.back().sources.back());
       }
     }
   }
 
   void run(StepContext& context) override {
     Batch& batch = context.requests();
+    for (Deferred& deferred : deferred_) {
+      deferred.rows.clear();
+      deferred.texts.clear();
+    }
     for (GroupState& group : groups_) group.matched = group.matcher.match(batch);
     for (Row row = 0; row < batch.rows(); ++row) {
       for (size_t group = 0; group < groups_.size(); ++group) {
@@ -60,6 +65,7 @@ class ExtractState final : public StepState {
         if (rule < actions.size()) apply(actions[rule], groups_[group].sources[rule], row, context);
       }
     }
+    for (size_t target = 0; target < columns_.size(); ++target) add_deferred(target, batch[columns_[target]]);
     // A row that added no items to a list has the same end offset as the previous row.
     for (const size_t column : columns_) {
       uint32_t last = 0;
@@ -72,6 +78,14 @@ class ExtractState final : public StepState {
     RuleList::Matcher matcher;
     std::vector<size_t> sources{};  // by rule
     std::span<const RuleList::Index> matched{};
+  };
+
+  // A lookup in a large dictionary misses the CPU's cache. So a batch's values wait here, and are looked up
+  // together.
+  struct Deferred {
+    bool is_used = false;
+    Buffer<Row> rows;
+    Dictionary texts{false};
   };
 
   Document& document_for(Notation notation) { return *documents_[std::to_underlying(notation)]; }
@@ -95,7 +109,7 @@ class ExtractState final : public StepState {
     for (const auto& [target, selector] : action.selections) {
       values_.clear();
       document.select(*selector, values_);
-      store(plan_.targets[target], batch[columns_[target]], row);
+      store(target, batch[columns_[target]], row);
       if (!plan_.targets[target].is_secret) continue;
       values_.clear();
       document.locate(*selector, values_);
@@ -144,35 +158,61 @@ class ExtractState final : public StepState {
     return known == target.values.end() ? std::string_view() : known->second;
   }
 
-  static Code add(std::string_view bytes, Column& column) {
-    if (is_utf8(bytes)) return column.dictionary->add(bytes);
+  static Code add(std::string_view bytes, Dictionary& dictionary) {
+    if (is_utf8(bytes)) return dictionary.add(bytes);
     std::string text;
     append_as_utf8(bytes, text);
-    return column.dictionary->add(text);
+    return dictionary.add(text);
+  }
+
+  void add_deferred(size_t target, Column& column) {
+    constexpr size_t kCachedValues = 2048;
+    Deferred& deferred = deferred_[target];
+    if (!deferred.rows.empty()) {
+      texts_.resize(deferred.rows.size());
+      codes_.resize(deferred.rows.size());
+      for (Code index = 0; index < texts_.size(); ++index) texts_[index] = deferred.texts[index + 1];
+      column.dictionary->add_all(texts_, codes_);
+      for (size_t index = 0; index < codes_.size(); ++index)
+        column.codes[deferred.rows[index]] = codes_[index];
+    }
+    deferred.is_used = column.type == Type::text && column.dictionary->size() > kCachedValues &&
+                       !std::ranges::contains(sources_, columns_[target]);
   }
 
   // A list column gets every value. Any other column gets the first.
-  void store(const Target& target, Column& column, Row row) {
+  void store(size_t index, Column& column, Row row) {
+    const Target& target = plan_.targets[index];
     if (values_.empty()) return;
     if (column.type == Type::text_list) {
-      for (const Value& value : values_) column.codes.push_back(add(wanted(value, target), column));
+      for (const Value& value : values_)
+        column.codes.push_back(add(wanted(value, target), *column.dictionary));
       column.ends[row] = static_cast<uint32_t>(column.codes.size());
       return;
     }
     const std::string_view text = wanted(values_.front(), target);
     if (text.empty()) return;
-    if (column.type == Type::text) column.codes[row] = add(text, column);
+    if (column.type == Type::text) {
+      Deferred& deferred = deferred_[index];
+      if (deferred.is_used) deferred.rows.push_back(row);
+      const Code code = add(text, deferred.is_used ? deferred.texts : *column.dictionary);
+      if (!deferred.is_used) column.codes[row] = code;
+    }
     if (column.type == Type::int64) read_number(text, column.integers[row]);
     if (column.type == Type::real) read_number(text, column.reals[row]);
   }
 
   const Extraction& plan_;
-  std::vector<size_t> columns_;  // by target
+  std::vector<size_t> columns_;     // by target
+  std::vector<Deferred> deferred_;  // by target
+  std::vector<size_t> sources_;
   std::vector<GroupState> groups_;
   std::array<std::unique_ptr<Document>, 5> documents_{
       make_pairs_document(Notation::form), make_pairs_document(Notation::url),
       make_pairs_document(Notation::cookie), make_json_document(), make_xml_document()};
   std::vector<Value> values_;
+  Buffer<std::string_view> texts_;
+  Buffer<Code> codes_;
 };
 
 class Extract final : public Step {

@@ -11,16 +11,30 @@
 namespace logsmelt::engine::steps {
 namespace {
 
+bool is_plain_name(std::string_view name) {
+  return !name.empty() &&
+         std::ranges::all_of(name, [](char c) { return is_alphanumeric(c) || c == '_' || c == '-'; });
+}
+
+// The names in a path such as //order/item, from the last to the first. Empty for any other kind of path.
+std::vector<std::string> plain_steps(std::string_view path) {
+  std::vector<std::string> names;
+  if (!path.starts_with("//")) return names;
+  for (const std::string_view name : split(path.substr(2), '/')) {
+    if (!is_plain_name(name)) return {};
+    names.emplace(names.begin(), name);
+  }
+  return names;
+}
+
 struct XPath final : Selector {
-  explicit XPath(const std::string& path) : text(trim(path)), query(path.c_str()) {}
+  explicit XPath(const std::string& path) : text(trim(path)), query(path.c_str()), steps(plain_steps(text)) {}
 
   [[nodiscard]] std::string last_name() const override {
     std::string_view name = text;
     if (name.ends_with("/text()")) name.remove_suffix(7);
     name = without_prefix(name.substr(name.rfind('/') + 1), "@");
-    const bool is_plain =
-        std::ranges::all_of(name, [](char c) { return is_alphanumeric(c) || c == '_' || c == '-'; });
-    return std::string(is_plain && !text.contains('|') ? name : "");
+    return std::string(is_plain_name(name) && !text.contains('|') ? name : "");
   }
   [[nodiscard]] bool has_positions() const override {
     return query.return_type() == pugi::xpath_type_node_set;
@@ -28,16 +42,11 @@ struct XPath final : Selector {
 
   std::string text;
   pugi::xpath_query query;
+  std::vector<std::string> steps;
 };
 
 bool is_text(pugi::xml_node node) {
   return node.type() == pugi::node_pcdata || node.type() == pugi::node_cdata;
-}
-
-bool is_deeper(pugi::xml_node node, size_t levels) {
-  return std::ranges::any_of(node, [&](pugi::xml_node child) {
-    return child.type() == pugi::node_element && (levels == 0 || is_deeper(child, levels - 1));
-  });
 }
 
 // pugixml expands only the five predefined XML entities and reads no files. It parses in place, so the
@@ -56,14 +65,15 @@ class Xml final : public Document {
     }
     const pugi::xml_node root = document_.first_child();
     if (root.type() != pugi::node_element || root != document_.last_child()) return ParseResult::malformed;
-    return is_deeper(document_, max_depth) ? ParseResult::too_deep : ParseResult::ok;
+    elements_.clear();
+    return list_elements(document_, kNoParent, max_depth) ? ParseResult::ok : ParseResult::too_deep;
   }
 
   // Selecting an element gives its own text, with whitespace trimmed.
   void select(const Selector& selector, std::vector<Value>& values) override {
     const pugi::xpath_query& query = static_cast<const XPath&>(selector).query;
     joined_.clear();
-    if (!selector.has_positions()) {
+    if (static_cast<const XPath&>(selector).steps.empty() && !selector.has_positions()) {
       values.push_back({.text = joined_.emplace_back(query.evaluate_string(document_))});
       return;
     }
@@ -85,14 +95,50 @@ class Xml final : public Document {
   }
 
  private:
+  static constexpr size_t kNoParent = SIZE_MAX;
+
+  struct Element {
+    std::string_view name;
+    size_t parent;
+    pugi::xml_node node;
+  };
+
+  // Returns false if they are nested more than `levels` deep.
+  bool list_elements(pugi::xml_node node, size_t index, size_t levels) {
+    for (pugi::xml_node child = node.first_child(); !child.empty(); child = child.next_sibling()) {
+      if (child.type() != pugi::node_element) continue;
+      elements_.push_back({.name = child.name(), .parent = index, .node = child});
+      if (levels == 0 || !list_elements(child, elements_.size() - 1, levels - 1)) return false;
+    }
+    return true;
+  }
+
+  // XPath gives the same, but walks the tree for each step and allocates its results.
+  void find_by_names(std::span<const std::string> steps) {
+    for (size_t last = 0; last < elements_.size(); ++last) {
+      size_t matched = 0;
+      for (size_t at = last;
+           matched < steps.size() && at != kNoParent && elements_[at].name == steps[matched];) {
+        at = elements_[at].parent;
+        ++matched;
+      }
+      if (matched == steps.size()) found_.emplace_back(elements_[last].node);
+    }
+  }
+
   // Caches the last result, because several columns often use the same path and are extracted one after
   // another.
-  const pugi::xpath_node_set& find(const Selector& selector) {
+  const std::vector<pugi::xpath_node>& find(const Selector& selector) {
     const auto& path = static_cast<const XPath&>(selector);
-    if (last_ == nullptr || last_->text != path.text) {
-      found_ = path.query.evaluate_node_set(document_);
-      found_.sort();
-      last_ = &path;
+    if (last_ != nullptr && last_->text == path.text) return found_;
+    last_ = &path;
+    found_.clear();
+    if (path.steps.empty()) {
+      pugi::xpath_node_set nodes = path.query.evaluate_node_set(document_);
+      nodes.sort();
+      found_.assign(nodes.begin(), nodes.end());
+    } else {
+      find_by_names(path.steps);
     }
     return found_;
   }
@@ -126,7 +172,8 @@ class Xml final : public Document {
   std::string buffer_;
   pugi::xml_document document_;
   const XPath* last_ = nullptr;
-  pugi::xpath_node_set found_;
+  std::vector<Element> elements_;  // in document order
+  std::vector<pugi::xpath_node> found_;
   std::deque<std::string> joined_;
 };
 

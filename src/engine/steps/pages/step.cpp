@@ -47,7 +47,7 @@ class Pages final : public Step {
     }
     // Ignore the text after the extension in a.css;jsessionid=1, a.svg#icon or a.jpg!thumb.
     const std::string_view name = path.substr(path.rfind('/') + 1);
-    const std::string_view file = name.substr(0, name.find_first_of(";#!"));
+    const std::string_view file = before_any(name, ";#!");
     const size_t dot = file.rfind('.');
     return dot != std::string_view::npos &&
            std::ranges::binary_search(extensions_, lower_case(file.substr(dot + 1)));
