@@ -41,7 +41,7 @@ def fill(logsmelt: str, lake: Path, lines: Iterable[str]) -> None:
 
 def wait_for_summaries(lake: Path) -> None:
     began = time.monotonic()
-    while len(list(lake.glob(f"{SUMMARIES}/**/views.*.parquet"))) < len(list(lake.glob("hits/*/*"))):
+    while len(list(lake.glob(f"{SUMMARIES}/**/missing.*.parquet"))) < len(list(lake.glob("hits/*/*"))):
         if time.monotonic() > began + 1800:
             raise SystemExit("the days were not summarised; each needs 20,000 rows")
         time.sleep(1)

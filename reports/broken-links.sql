@@ -2,23 +2,23 @@
 -- are set apart: they count only in scanner_requests, and `report probes` lists them.
 -- @keys path
 -- @ranked
--- @classified
+-- @classified missing
 -- @visits
 -- @uses bot_category
 -- @empty none got 404 or 410, or only scanners' guesses did, which `report probes` lists
 WITH missing AS MATERIALIZED (
-    SELECT {by} path, ts AS _ts, hash(client_ip, user_agent) AS _client, _link, _is_probe FROM _not_found('classified')
+    SELECT {by} path, ts AS _ts, hash(client_ip, user_agent) AS _client, _link, _is_probe, _weight FROM _not_found('classified')
 ),
 links AS (
-    SELECT {by} path, _link, count(*) AS _count FROM missing WHERE NOT _is_probe AND _link IS NOT NULL GROUP BY ALL
+    SELECT {by} path, _link, weighted_count(_weight) AS _count FROM missing WHERE NOT _is_probe AND _link IS NOT NULL GROUP BY ALL
 ),
 parts AS (
     SELECT
         {by} path,
-        count(*) FILTER (NOT _is_probe) AS requests,
+        weighted_count(_weight, NOT _is_probe) AS requests,
         count(DISTINCT _client) FILTER (NOT _is_probe) AS clients,
         max(_ts) FILTER (NOT _is_probe) AS last_seen,
-        count(*) FILTER (_is_probe) AS scanner_requests
+        weighted_count(_weight, _is_probe) AS scanner_requests
     FROM missing
     GROUP BY ALL
     UNION ALL BY NAME

@@ -26,10 +26,8 @@ flagged AS (
     GROUP BY ALL
 ),
 made AS (
-    SELECT client_key, count(*) AS requests
-    FROM hits
-    JOIN flagged_periods ON client_key = client_of(client_ip) AND ts >= flagged_from AND ts < flagged_until
-    WHERE date BETWEEN {from} AND {to}
+    SELECT client_of(client_ip) AS client_key, weighted_count(_count) AS requests
+    FROM (SELECT client_ip, weighted_count(_weight) AS _count FROM flagged_hits WHERE date BETWEEN {from} AND {to} GROUP BY ALL)
     GROUP BY ALL
 )
 SELECT

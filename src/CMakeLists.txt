@@ -11,7 +11,7 @@ add_layer(store USES config net LINKS aws-cpp-sdk-core aws-cpp-sdk-s3 re2::re2 s
 add_layer(geo USES io LINKS hwy::hwy PkgConfig::libmaxminddb simdjson::simdjson ${ICONV}
   EXCEPT make_builtin.cpp)
 add_layer(engine/parse USES config LINKS hwy::hwy simdjson::simdjson)
-add_layer(engine/steps USES engine/parse geo LINKS PkgConfig::libxxhash pugixml::pugixml re2::re2 simdjson::simdjson)
+add_layer(engine/steps USES engine/parse geo LINKS pugixml::pugixml re2::re2 simdjson::simdjson)
 add_layer(engine/mask USES engine/parse LINKS OpenSSL::Crypto PkgConfig::libutf8proc re2::re2)
 add_layer(detect/scoring USES engine/steps LINKS PkgConfig::libxxhash re2::re2 simdjson::simdjson)
 add_layer(engine USES engine/mask engine/steps render)

@@ -15,6 +15,32 @@ namespace logsmelt {
 // Comparing this vector with a character sets all the bits of each matching lane.
 using SixteenBytes [[gnu::vector_size(16)]] = signed char;
 
+// A bit for each lane that matches.
+inline uint32_t lanes_in(SixteenBytes matches) {
+  return static_cast<uint32_t>(_mm_movemask_epi8(std::bit_cast<__m128i>(matches)));
+}
+
+// Like text.find(word), which is slow where the first letter of the word is common. The word must not be
+// empty.
+[[gnu::always_inline]] inline size_t find_word(std::string_view text, std::string_view word) {
+  constexpr size_t kStep = sizeof(SixteenBytes);
+  if (text.size() < word.size() - 1 + kStep) return text.find(word);
+  const size_t last = text.size() - (word.size() - 1) - kStep;
+  for (size_t at = 0;; at = std::min(at + kStep, last)) {
+    uint32_t starts = lanes_in((load<SixteenBytes>(&text[at]) == word.front()) &
+                               (load<SixteenBytes>(&text[at + word.size() - 1]) == word.back()));
+    for (; starts != 0; starts &= starts - 1) {
+      const size_t start = at + static_cast<size_t>(std::countr_zero(starts));
+      if (same_bytes({&text[start], word.size()}, word)) return start;
+    }
+    if (at == last) return std::string_view::npos;
+  }
+}
+
+[[gnu::always_inline]] inline bool has_word(std::string_view text, std::string_view word) {
+  return find_word(text, word) != std::string_view::npos;
+}
+
 // Whether `test(bytes, next_bytes)` is true in any lane. Use it as a cheap filter before a slower search. A
 // short text is padded with NULs. The last byte of a long text appears only in `next_bytes`.
 bool any_pair(std::string_view text, auto test) {
@@ -22,15 +48,14 @@ bool any_pair(std::string_view text, auto test) {
   const auto test_at = [&](const char* at) {
     return test(load<SixteenBytes>(at), load<SixteenBytes>(at + 1));
   };
-  std::array<char, kStep + 1> padded{};
-  if (text.size() < padded.size()) {
+  if (text.size() <= kStep) {
+    std::array<char, kStep + 1> padded{};
     std::ranges::copy(text, padded.begin());
-    text = {padded.data(), padded.size()};
+    return lanes_in(test_at(padded.data())) != 0;
   }
-  auto found = test_at(text.end() - padded.size());
-  for (size_t at = 0; at + padded.size() < text.size(); at += kStep) found |= test_at(&text[at]);
-  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(found);
-  return (halves[0] | halves[1]) != 0;
+  uint32_t found = lanes_in(test_at(text.end() - kStep - 1));
+  for (size_t at = 0; at + kStep + 1 < text.size(); at += kStep) found |= lanes_in(test_at(&text[at]));
+  return found != 0;
 }
 
 // Whether `test(bytes)` is true in `Length` lanes in a row. It must be false for NUL.
@@ -48,8 +73,7 @@ bool any_run(std::string_view text, auto test) {
   uint32_t found = 0;
   for (size_t at = 0; at < text.size(); at += kStep) {
     const size_t from = std::min(at, text.size() - kStep);
-    const auto bits = static_cast<uint32_t>(
-        _mm_movemask_epi8(std::bit_cast<__m128i>(test(load<SixteenBytes>(&text[from])))));
+    const uint32_t bits = lanes_in(test(load<SixteenBytes>(&text[from])));
     recent = (recent >> kStep) | (bits >> (at - from) << kStep);
     uint32_t runs = recent & (recent >> 1);
     runs &= runs >> 2;

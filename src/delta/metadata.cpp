@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <array>
-#include <random>
 #include <ranges>
 #include <utility>
 
 #include "core/error.h"
 #include "core/json.h"
+#include "core/random_id.h"
 #include "core/text.h"
 
 namespace logsmelt::delta {
@@ -66,9 +66,8 @@ std::string schema_of(const std::vector<std::string>& fields) {
 }
 
 std::string random_uuid() {
-  std::random_device random;
-  return fmt::format("{:08x}-{:04x}-4{:03x}-8{:03x}-{:04x}{:08x}", random(), random() >> 16, random() >> 20,
-                     random() >> 20, random() >> 16, random());
+  return fmt::format("{}-{}-4{}-8{}-{}", random_id(8), random_id(4), random_id(3), random_id(3),
+                     random_id(12));
 }
 
 // As in "interval 7 days". A guess could delete too soon, so other forms are an error.

@@ -2,17 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <random>
-
 #include "core/error.h"
+#include "core/random_id.h"
 #include "lake/disk.h"
 
 namespace logsmelt::lake {
 
 Staging::Staging(Lake& lake)
-    : lake_(lake),
-      id_(fmt::format("{}-{:08x}", now(), std::random_device()())),
-      folder_(lake.staging_root() / id_) {
+    : lake_(lake), id_(fmt::format("{}-{}", now(), random_id(8))), folder_(lake.staging_root() / id_) {
   // Hold the lake's lock, so that recovery cannot see the folder before it is locked.
   const FolderLock lock = FolderLock::exclusive(lake.private_folder());
   disk::make_folder(folder_);

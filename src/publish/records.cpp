@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 #include <sstream>
 
 #include "core/json.h"
+#include "core/random_id.h"
 #include "core/text.h"
 
 namespace logsmelt::publish {
@@ -59,8 +59,7 @@ std::vector<std::string> lake_ids(lake::Lake& lake) {
   const lake::FolderLock lock = lock_ids(lake);
   std::string ids = lake.catalog().settings()[kIdsSetting];
   if (ids.empty()) {
-    std::random_device random;
-    ids = fmt::format("{:08x}{:04x}", random(), random() >> 16);
+    ids = random_id(12);
     lake.catalog().set({{kIdsSetting, ids}});
   }
   return split_list(ids);

@@ -11,13 +11,27 @@
 #include "query/views.h"
 
 namespace logsmelt::query {
+namespace {
+
+std::optional<std::string> select_clients(const lake::Snapshot& snapshot, const lake::FileFilter& days) {
+  if (schema_of(snapshot, lake::kScoredTable) == nullptr) return std::nullopt;
+  const std::array<std::string, 1> name{"clients"};
+  return select_summarised(snapshot, name, {"client_ip"}, days, {}, false)
+      .transform([](const Summarised& summarised) { return summarised.sql; });
+}
+
+}  // namespace
 
 // `ranges` are in order of time.
 Report::Source Session::source_for(const Report& report, const ReportRequest& request,
                                    std::span<const TimeRange> ranges) {
-  if (report.reads.front().name != lake::kScoredTable) return {};
-  const Schema& hits = *schema_of(*snapshot_, lake::kScoredTable);
   const lake::FileFilter days{.from = ranges.front().days().from, .to = ranges.back().days().to};
+  if (report.reads.front().name != lake::kScoredTable) {
+    return {.clients = options_.use_summaries && report.body.contains("flagged_hits")
+                           ? select_clients(*snapshot_, days)
+                           : std::nullopt};
+  }
+  const Schema& hits = *schema_of(*snapshot_, lake::kScoredTable);
 
   Words words;
   for (const auto& [name, value] : request.options) words.merge(words_of(value));

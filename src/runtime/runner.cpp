@@ -51,6 +51,22 @@ std::vector<std::unique_ptr<Observer>> observers_for(Run& run, const Runner::Opt
   return observers;
 }
 
+// By the outputs, detection and metrics. Nothing stands for all.
+std::optional<std::vector<std::string>> columns_read(const Config& config, std::span<Output* const> outputs) {
+  if (outputs.empty()) return std::nullopt;
+  std::vector<std::string> names{"host", "bot_category"};
+  for (const Output* output : outputs) {
+    const auto own = output->columns();
+    if (!own) return std::nullopt;
+    names.append_range(*own);
+  }
+  if (config.detection) names.append_range(config.detection->columns.names());
+  for (const Field& field : config.pipeline.requests().fields) {
+    if (!holds_text(field.type)) names.push_back(field.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 Runner::Runner(Run& run, Source& source, std::shared_ptr<const Config> config, Options options)
@@ -137,6 +153,7 @@ std::unique_ptr<PipelineInstance> Runner::open(const Plan& plan) {
       parts.outputs.push_back(std::move(output));
     }
   }
+  if (options_.output == nullptr) parts.workers.engine.columns = columns_read(config, parts.workers.outputs);
   if (detects_live(config)) {
     if (!detector_) {
       detector_ =

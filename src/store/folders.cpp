@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <random>
-
+#include "core/random_id.h"
 #include "store/retry.h"
 
 namespace logsmelt::store {
@@ -38,8 +37,7 @@ void list_by_folder(const std::string& prefix, const std::string& after, const F
 
 std::string temporary_key(const std::string& key) {
   const size_t name = key.rfind('/') + 1;
-  std::random_device random;
-  return fmt::format("{}.{}.{:08x}{:08x}.tmp", key.substr(0, name), key.substr(name), random(), random());
+  return fmt::format("{}.{}.{}.tmp", key.substr(0, name), key.substr(name), random_id(16));
 }
 
 }  // namespace logsmelt::store

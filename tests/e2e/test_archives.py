@@ -97,6 +97,21 @@ def test_a_compressed_log_continues_the_plain_one(logsmelt, tool):
     assert piped_numbers(logsmelt, stdin=Path("packed").read_bytes()) == list(range(4000))
 
 
+@pytest.mark.sanitizers
+def test_files_that_are_decompressed_ahead_are_stored_once_each(logsmelt):
+    def packed(first, last):
+        return gzip.compress(lines(first, last).encode(), compresslevel=0)  # so that it is large enough
+
+    logsmelt.ingest(write("known.log", lines(6000, 7000)))
+    for number in (0, 1, 2, 3):
+        write(f"logs/{number}.gz", packed(3000 * number, 3000 * (number + 1)))
+    write("logs/4.gz", packed(12_000, 15_000)[:-500])
+    write("logs/5.gz", packed(11_000, 14_000))  # it begins within the one that was read before
+    settle()
+    assert "4.gz is cut off" in refused(logsmelt, *sorted(Path("logs").iterdir()), "--threads", 8)
+    assert stored_numbers() == list(range(14_000))
+
+
 @pytest.mark.parametrize("tool", ["bzip2", "xz"])
 @pytest.mark.parametrize("fault", ["cut off", "damaged"])
 def test_a_broken_compressed_log_stores_nothing(logsmelt, tool, fault):

@@ -29,7 +29,10 @@ NETWORKS = {
 AGENTS = [
     *(f"Mozilla/5.0 (Windows NT 10.0) AppleWebKit/537.36 Chrome/{n}.0 Safari/537.36" for n in (60, 105, 133)),
     *(f"Mozilla/5.0 (X11; Linux; rv:{n}.0) Gecko/20100101 Firefox/{n}.0" for n in (52, 110, 135)),
-    *(f"Mozilla/5.0 (iPhone) AppleWebKit/605.1 Version/{n}.1 Mobile/15E148 Safari/604.1" for n in range(9, 19)),
+    *(
+        f"Mozilla/5.0 (iPhone) AppleWebKit/605.1 Version/{n}.1 Mobile/15E148 Safari/604.1"
+        for n in range(9, 19)
+    ),
     "Mozilla/4.0 (compatible; MSIE 8.0; Windows NT 6.1)",
     "News/5.1 CFNetwork/1494.0.7 Darwin/23.4.0",
     "Googlebot/2.1",
@@ -150,7 +153,9 @@ def test_the_plain_method_gives_the_same_visits(logsmelt):
     assert [(one, other) for one, other in zip(ours, plain, strict=True) if one != other][:3] == []
 
     # Reports find a row's kind without the view.
-    pages = {kind: sum(row["pageviews"] for row in plain if row["kind"] == kind) for kind in ("person", "bot")}
+    pages = {
+        kind: sum(row["pageviews"] for row in plain if row["kind"] == kind) for kind in ("person", "bot")
+    }
     (overview,) = logsmelt.json("report", "overview")
     assert (overview["pageviews"], overview["bot_pageviews"]) == (pages["person"], pages["bot"])
 
@@ -159,7 +164,9 @@ def test_a_day_that_does_not_fit_in_memory_has_the_same_visits(logsmelt):
     # Every tenth request is one of a few clients whose visits last for hours.
     def request(n):
         ip = f"73.0.0.{n % 70}" if n % 10 == 0 else f"73.{n >> 16}.{n >> 8 & 255}.{n & 255}"
-        return line(f"/{n}?utm_source={n % 7}", ip, MARCH_14 + n // 10, referer=f"https://a.example/{n % 999}")
+        return line(
+            f"/{n}?utm_source={n % 7}", ip, MARCH_14 + n // 10, referer=f"https://a.example/{n % 999}"
+        )
 
     logsmelt.ingest("-", "--no-detect", stdin="".join(map(request, range(350_000))))
     digest = "SELECT count(*) AS n, max(requests) AS most, sum(hash(visits))::VARCHAR AS hash FROM visits"

@@ -28,6 +28,9 @@ REPORTS = [
     "crawl-stats",
     "failures",
     "routes",
+    "broken-links",
+    "probes",
+    "crawlers",
 ]
 SUMMARIES = Path("lake/_logsmelt/summaries")
 
@@ -51,7 +54,7 @@ def fill(logsmelt):
 
 
 def wait_for_summaries(days=3):
-    eventually(lambda: len(list(SUMMARIES.rglob("*.parquet"))) == 5 * days)
+    eventually(lambda: len(list(SUMMARIES.rglob("*.parquet"))) == 6 * days)
 
 
 def assert_same(logsmelt, api, names, **options):
@@ -95,7 +98,9 @@ def test_they_give_the_same_figures(logsmelt):
 
 def test_they_follow_the_names_of_pages_and_the_rules_for_routes(logsmelt):
     targets = ["/list?id=1&a=2", "/list?id=2", "/list", "/order/7", "/order/8", "/order/9"]
-    requests = (line(targets[n % 6], at=MARCH_14 + n, status=500 if n % 5 == 0 else 200) for n in range(20_000))
+    requests = (
+        line(targets[n % 6], at=MARCH_14 + n, status=500 if n % 5 == 0 else 200) for n in range(20_000)
+    )
     write("a.log", "".join(requests))
     for lake, setting in enumerate(("pages.query_keys = ['id']", "site.routes = ['/order/7']")):
         shutil.rmtree("lake", ignore_errors=True)

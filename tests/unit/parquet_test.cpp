@@ -170,7 +170,8 @@ TEST(Parquet, DecodingRefusesPagesThatAreCutShort) {
   for (int64_t& number : numbers) number = static_cast<int64_t>(random.bits() >> 20);
   const auto check = [](const lake::PageBytes& page, auto decode) {
     for (size_t size = 0; size <= page.size(); ++size) {
-      const std::vector<char> bytes(page.bytes().begin(), page.bytes().begin() + static_cast<ptrdiff_t>(size));
+      const std::vector<char> bytes(page.bytes().begin(),
+                                    page.bytes().begin() + static_cast<ptrdiff_t>(size));
       ASSERT_EQ(decode(std::string_view(bytes)), size == page.size()) << size;
     }
   };

@@ -35,7 +35,6 @@ TEST(LiteralIndex, FindsWhatAPlainSearchFinds) {
   const std::vector<std::string> literals{"abc", "abcab", "bcabca", "cccccccccc", "\377\377a"};
   engine::steps::agents::LiteralIndex index;
   for (const std::string& literal : literals) index.add(literal);
-  engine::steps::agents::LiteralIndex::Cache cache;
   Random random(5);
   for (int round = 0; round < 2000; ++round) {
     const std::string text = random.text({"abc", "a", "b", "cccc", "\xFF"}, round % 2 == 0 ? 6 : 400);
@@ -49,17 +48,18 @@ TEST(LiteralIndex, FindsWhatAPlainSearchFinds) {
       }
     }
     ASSERT_EQ(found, expected) << text;
-    found.clear();
-    index.scan(text, [&](size_t id, size_t at) { found.emplace(id, at); }, &cache);
-    ASSERT_EQ(found, expected) << text;
   }
 }
 
-TEST(AnyRun, FindsWhatAPlainSearchFinds) {
+TEST(ByteSearch, FindsWhatAPlainSearchFinds) {
   Random random(7);
   for (int round = 0; round < 20'000; ++round) {
     const std::string text = random.text({"1", "1", "1111", "a", "\xFF"}, 1 + random.below(30));
-    ASSERT_EQ(any_run<11>(text, [](SixteenBytes c) { return c == '1'; }), text.contains(std::string(11, '1'))) << text;
+    ASSERT_EQ(any_run<11>(text, [](SixteenBytes c) { return c == '1'; }), text.contains(std::string(11, '1')))
+        << text;
+    for (const std::string_view word : {"a1", "1a\xFF", "aa1111a", "a11111111111111111a"}) {
+      ASSERT_EQ(find_word(text, word), text.find(word)) << text;
+    }
   }
 }
 

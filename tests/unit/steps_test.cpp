@@ -87,7 +87,8 @@ TEST(Extract, FollowsJsonPaths) {
 
 // A predicate that is always true makes a path go through the XPath engine.
 TEST(Extract, PathsOfPlainNamesSelectWhatXPathDoes) {
-  constexpr std::string_view kXml = "<a><b>1<a><b>2</b><c><b>3</b></c></a></b><x:b>4</x:b><c>5</c><b>6</b></a>";
+  constexpr std::string_view kXml =
+      "<a><b>1<a><b>2</b><c><b>3</b></c></a></b><x:b>4</x:b><c>5</c><b>6</b></a>";
   for (const std::string path : {"//b", "//a/b", "//a/b/a/b", "//c/b", "//a", "//b/b", "//d"}) {
     EXPECT_EQ(listed("xml", path, kXml), listed("xml", path + "[true()]", kXml)) << path;
   }

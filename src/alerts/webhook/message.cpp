@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include <random>
-
+#include "core/random_id.h"
 #include "core/text.h"
 #include "core/unicode.h"
 
@@ -32,8 +31,7 @@ std::string fitted(std::string_view text, size_t room, const TextFormat& format)
 }  // namespace
 
 std::string new_message_id() {
-  std::random_device random;
-  return fmt::format("msg_{:08x}{:08x}{:08x}", random(), random(), random());
+  return "msg_" + random_id(24);
 }
 
 // Chats make links of bare names too, so every dot that could come before a top-level domain is broken.

@@ -14,13 +14,13 @@ size_t cost_of(const T& entry) {
 
 // Drops the entries with the lowest weight. Returns the memory of the rest, which is at most `room`.
 template <typename T>
-size_t keep_busiest(std::map<Client, T>& entries, size_t room, auto weight) {
-  std::vector<std::pair<int64_t, Client>> ranking;
+size_t keep_busiest(ClientMap<T>& entries, size_t room, auto weight) {
+  std::vector<std::pair<int64_t, uint64_t>> ranking;
   ranking.reserve(entries.size());
   for (const auto& [client, entry] : entries) ranking.emplace_back(weight(entry), client);
   std::ranges::sort(ranking, std::greater());
   size_t used = 0;
-  for (const Client client : ranking | std::views::values) {
+  for (const uint64_t client : ranking | std::views::values) {
     const auto entry = entries.find(client);
     if (used + cost_of(entry->second) > room) {
       entries.erase(entry);
@@ -41,8 +41,8 @@ Detector::Detector(const Scoring& scoring, Millis lateness, size_t memory, Verdi
       memory_(memory) {}
 
 template <typename T>
-T& Detector::update(std::map<Client, T>& entries, Client client, auto change) {
-  const auto [entry, is_new] = entries.try_emplace(client);
+T& Detector::update(ClientMap<T>& entries, Client client, auto change) {
+  const auto [entry, is_new] = entries.try_emplace(client.bits());
   if (!is_new) used_ -= cost_of(entry->second);
   change(entry->second);
   used_ += cost_of(entry->second);
@@ -59,7 +59,7 @@ void Detector::add(std::span<Request> batch) {
   const auto same_client = [](const Request& a, const Request& b) { return a.client == b.client; };
   for (const auto& requests : batch | std::views::chunk_by(same_client)) {
     const Client client = requests.front().client;
-    const BlockCount& block = counts_blocks_ ? blocks_.at(client.block()) : uncounted;
+    const BlockCount& block = counts_blocks_ ? blocks_.at(client.block().bits()) : uncounted;
     update(histories_, client, [&](ClientHistory& history) {
       if (requests.back().time + lateness_ < history.latest()) return;
       for (const Request& request : requests) {

@@ -1,11 +1,16 @@
 #pragma once
 
-#include <map>
 #include <span>
+#include <unordered_map>
 
+#include "core/seeded_hash.h"
 #include "detect/scoring/scorer.h"
 
 namespace logsmelt::detect {
+
+// By Client::bits().
+template <typename T>
+using ClientMap = std::unordered_map<uint64_t, T, SeededHash>;
 
 // Scores requests as they arrive. Time is tracked for each client, so a lagging source or a line with a
 // future time does not affect other clients.
@@ -25,7 +30,7 @@ class Detector {
  private:
   // Applies `change` to the client's entry, and accounts for its memory.
   template <typename T>
-  T& update(std::map<Client, T>& entries, Client client, auto change);
+  T& update(ClientMap<T>& entries, Client client, auto change);
   void count_blocks(std::span<const Request> batch);
   void evict();
 
@@ -35,8 +40,8 @@ class Detector {
   size_t memory_;
   size_t used_ = 0;
   Millis clock_ = 0;  // the time of the middle request of the last batch
-  std::map<Client, ClientHistory> histories_;
-  std::map<Client, BlockCount> blocks_;
+  ClientMap<ClientHistory> histories_;
+  ClientMap<BlockCount> blocks_;
 };
 
 }  // namespace logsmelt::detect

@@ -83,6 +83,7 @@ std::span<Request> RequestReader::read(const Batch& batch) {
     return hashes.get(batch[column].codes[row], [&] { return hash_columns(batch, {&column, 1}, row); });
   };
   requests_.clear();
+  for (const Code code : batch[client_ip_].codes) batch[client_ip_].dictionary->prefetch(code);
   for (Row row = 0; row < batch.rows(); ++row) {
     const auto address = Address::parse(batch[client_ip_].text(row));
     const bool is_denied = (selected[row] & policy_.denied_bit) != 0;

@@ -208,7 +208,7 @@ void find_named_values(const DecodedText& decoded, const SecretNames& names, Pat
 }
 
 bool may_hold_credentials(std::string_view decoded) {
-  return decoded.contains(' ') && (decoded.contains("earer ") || decoded.contains("Basic "));
+  return has_word(decoded, "earer ") || has_word(decoded, "Basic ");
 }
 
 bool may_hold_named_value(std::string_view decoded) {

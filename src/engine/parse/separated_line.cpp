@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "config/section.h"
+#include "core/byte_search.h"
 #include "engine/parse/values.h"
 
 namespace logsmelt::engine::parse {
@@ -75,7 +76,9 @@ bool SeparatedLineReader::find_separators() {
   const std::string_view separator = format_->separator;
   separators_.clear();
   bool are_disjoint = true;
-  for (size_t at = line_.find(separator); at != std::string_view::npos; at = line_.find(separator, at + 1)) {
+  for (size_t at = 0, skipped = 0;
+       (skipped = find_word(line_.substr(at), separator)) != std::string_view::npos; ++at) {
+    at += skipped;
     are_disjoint &= separators_.empty() || separators_.back() + separator.size() <= at;
     separators_.push_back(static_cast<uint32_t>(at));
   }

@@ -109,6 +109,20 @@ class KafkaOutput final : public runtime::Output {
         std::make_unique<net::kafka::Producer>(connection, input_->transactions(config_.run.interval));
   }
 
+  [[nodiscard]] std::optional<std::vector<std::string>> columns() const override {
+    std::vector<std::string> names;
+    for (const Route& route : routes_) {
+      if (route.table != 0) continue;
+      if (!route.message && !route.value) return std::nullopt;
+      names.append_range(route.rule.reads());
+      if (route.message) names.append_range(route.message->reads());
+      for (const std::optional<size_t> column : {route.key, route.value}) {
+        if (column) names.push_back(config_.pipeline.tables.front().fields[*column].name);
+      }
+    }
+    return names;
+  }
+
   std::unique_ptr<runtime::OutputWriter> open_writer() override { return std::make_unique<Writer>(*this); }
   void begin() override { order_ = std::make_unique<Sequencer>(); }
   void cancel() override { order_->close(); }

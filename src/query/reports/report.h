@@ -44,6 +44,7 @@ struct ReportRequest {
 //                           their columns, which orders those that have the same time
 //   history       all rows, plus `period`, the first day of their period. For `hits`, only the requested days
 //   classified    selected, plus `is_crawler`: true if a verdict covers the row. See query/classified.h
+//   flagged_hits  `date`, `client_ip` and `_weight` of the requests that a verdict covers
 //   {period}      "period, ", or nothing for --period all; {unit} is 'day', 'week', 'month' or 'all'
 //   {where}       the condition; {times} is the range, on `date` and `ts`; {selection} is both
 //   {key}         the key that --by chooses, where @keys has a|b
@@ -63,6 +64,7 @@ struct Report {
   struct Source {
     std::optional<std::string> rows{};         // a SELECT that covers at least the requested days
     std::optional<std::string> summary{};      // the same, with `is_crawler` and `_weight`
+    std::optional<std::string> clients{};      // such a summary, for a report on another table
     std::vector<std::string> agent_columns{};  // the columns to join from AgentTable
     bool filters_by_request = false;           // --where must find visits through their rows
   };

@@ -223,6 +223,14 @@ std::string Report::sql(const ReportRequest& request, std::span<const Schema> ta
       sql += ",\n" + classified_sql(tables, values["from"], values["to"]);
     }
   }
+  if (is_classified && body.contains("flagged_hits")) {
+    sql += fmt::format(
+        ",\nflagged_hits AS NOT MATERIALIZED ({})",
+        source.clients
+            ? fmt::format("FROM ({}) WHERE is_crawler", *source.clients)
+            : "SELECT date, client_ip, 1 AS _weight FROM hits JOIN flagged_periods "
+              "ON client_key = client_of(client_ip) AND ts >= flagged_from AND ts < flagged_until");
+  }
   if (counts_visits()) {
     sql +=
         fmt::format(",\nselected_visits AS NOT MATERIALIZED (SELECT {}* FROM {} WHERE {} AND {})",

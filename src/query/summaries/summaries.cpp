@@ -56,8 +56,10 @@ std::string select_like(const Summary& summary, const lake::Snapshot& snapshot,
                std::string(kAddressColumns);
   }
   if (has_kinds) {
-    return fmt::format("SELECT {}, _is_crawler AS is_crawler, _kind, _reason, _is_proxied FROM ({}){}",
-                       columns, select_judged(snapshot, files), summary.only_pages ? " WHERE is_page" : "");
+    constexpr std::array kConditions{"true", "is_page", "status IN (404, 410)"};
+    return fmt::format("SELECT {}, _is_crawler AS is_crawler, _kind, _reason, _is_proxied FROM ({}) WHERE {}",
+                       columns, select_judged(snapshot, files),
+                       kConditions[std::to_underlying(summary.rows)]);
   }
   return fmt::format(
       "WITH selected AS NOT MATERIALIZED ({}), {} SELECT {}, is_crawler FROM classified",

@@ -19,7 +19,7 @@ struct Summary {
   // bot's stays within one visit, so that its `ts` finds that visit.
   bool has_clients = false;
   bool has_quarters = false;  // a row stays within a quarter of an hour
-  bool only_pages = false;
+  enum class Rows : uint8_t { all, pages, not_found } rows = Rows::all;
   // Its `path` is good only for route_of(), because the ids in it are folded.
   bool only_routes = false;
 
@@ -33,6 +33,10 @@ constexpr std::array kSummaries{
     Summary{.name = "paths", .extra_keys = "path,bot_name,bot_category"},
     Summary{.name = "routes", .extra_keys = "path", .has_quarters = true, .only_routes = true},
     Summary{.name = "clients", .has_clients = true, .has_quarters = true},
-    Summary{.name = "views", .extra_keys = "path,referer", .has_clients = true, .only_pages = true}};
+    Summary{.name = "views", .extra_keys = "path,referer", .has_clients = true, .rows = Summary::Rows::pages},
+    Summary{.name = "missing",
+            .extra_keys = "path,referer",
+            .has_clients = true,
+            .rows = Summary::Rows::not_found}};
 
 }  // namespace logsmelt::query

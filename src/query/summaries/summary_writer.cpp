@@ -51,7 +51,9 @@ Schema summary_schema(const Summary& summary, std::vector<Field> fields) {
 
 Schema SummaryWriter::columns_for(std::span<const Summary> summaries, const Schema& hits) {
   Schema columns{.table = {},
-                 .fields = {{.name = "ts", .type = Type::timestamp}, {.name = "bytes", .type = Type::int64}}};
+                 .fields = {{.name = "ts", .type = Type::timestamp},
+                            {.name = "bytes", .type = Type::int64},
+                            {.name = "status", .type = Type::int32}}};
   for (const Summary& summary : summaries) {
     for (Field& key : summary.keys(hits)) {
       if (!columns.find(key.name)) columns.fields.push_back(std::move(key));
@@ -130,8 +132,13 @@ void SummaryWriter::pack_keys(const JudgedDay::Rows& rows) {
 void SummaryWriter::add(const JudgedDay::Rows& rows) {
   const Batch& batch = rows.batch;
   selected_.clear();
+  const std::span<const int64_t> statuses = batch[batch.schema().index_of("status")].integers;
+  const auto is_selected = [&](Row row) {
+    if (summary_.rows == Summary::Rows::pages) return (rows.marks[row] & mark::kPage) != 0;
+    return summary_.rows == Summary::Rows::all || statuses[row] == 404 || statuses[row] == 410;
+  };
   for (Row row = 0; row < batch.rows(); ++row) {
-    if (!summary_.only_pages || (rows.marks[row] & mark::kPage) != 0) selected_.push_back(row);
+    if (is_selected(row)) selected_.push_back(row);
   }
   pack_keys(rows);
   codes_.resize(selected_.size());

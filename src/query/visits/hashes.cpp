@@ -2,8 +2,6 @@
 
 #include <xxhash.h>
 
-#include <random>
-
 #include "core/address.h"
 
 namespace logsmelt::query {
@@ -20,11 +18,6 @@ std::optional<int64_t> ipv4_number(std::string_view client_ip) {
 uint64_t address_hash(std::string_view client_ip) {
   const auto v6 = client_ip.contains(':') ? Address::parse(client_ip) : std::nullopt;
   return v6 ? mix_bits(static_cast<uint64_t>(v6->bits() >> 64) + 1) : text_hash(client_ip);
-}
-
-SeededHash::SeededHash() {
-  static const uint64_t process_seed = std::random_device()();
-  seed = mix_bits(process_seed);
 }
 
 }  // namespace logsmelt::query

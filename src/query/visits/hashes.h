@@ -5,16 +5,12 @@
 #include <optional>
 #include <string_view>
 
+#include "core/seeded_hash.h"
+
 namespace logsmelt::query {
 
 // NULL, which is the empty text, has the hash 0.
 uint64_t text_hash(std::string_view text);
-
-constexpr uint64_t mix_bits(uint64_t bits) {
-  bits = (bits ^ (bits >> 32)) * 0x9E37'79B9'7F4A'7C15;
-  bits = (bits ^ (bits >> 29)) * 0xD6E8'FEB8'6659'FD93;
-  return bits ^ (bits >> 32);
-}
 
 // Of two hashes. In SQL, _pair_hash() gives the same for two texts.
 constexpr uint64_t pair_hash(uint64_t first, uint64_t second) {
@@ -31,15 +27,5 @@ std::optional<int64_t> ipv4_number(std::string_view client_ip);
 
 // Of the key by which detection knows a client: an IPv4 address, or the /64 of an IPv6 address.
 uint64_t address_hash(std::string_view client_ip);
-
-// For hash tables. Clients control the keys, so they must not be able to predict the slots.
-struct SeededHash {
-  using is_avalanching = void;  // tells Boost not to mix again
-
-  SeededHash();
-  uint64_t operator()(uint64_t key) const { return mix_bits(key ^ seed); }
-
-  uint64_t seed;
-};
 
 }  // namespace logsmelt::query

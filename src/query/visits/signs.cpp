@@ -111,7 +111,7 @@ Judgement judge_visit(const Evidence& evidence) {
   int index = 0;
   uint64_t against = 0;
   uint64_t in_favour = 0;
-  list_signs(evidence, [&](std::string_view /*words*/, int weight, bool is_shown) {
+  list_signs(evidence, [&] [[gnu::always_inline]] (std::string_view /*words*/, int weight, bool is_shown) {
     score += is_shown ? weight : 0;
     (weight > 0 ? in_favour : against) |= uint64_t{is_shown && index > 0} << index;
     ++index;

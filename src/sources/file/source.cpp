@@ -48,16 +48,17 @@ void refuse_url(const std::string& input) {
           "webhdfs://HOST:9870/PATH; `logsmelt ingest` also reads kafka://BROKERS/TOPIC");
 }
 
-// One thread decompresses about as fast as four parse.
+// One thread decompresses about as fast as three parse. Two workers seldom wait for each other, so they do it
+// themselves, and the text stays in their cache.
 std::optional<io::ReadAheadQueue> read_ahead_for(std::span<const ListedInput> inputs,
                                                  runtime::Budget budget) {
   constexpr uint64_t kWorthAThread = uint64_t{256} << 10;
-  if (budget.workers == 1 || getenv("NO_AHEAD")) return std::nullopt;
+  if (budget.workers <= 2) return std::nullopt;
   std::vector<Path> files;
   for (const ListedInput& input : inputs) {
     if (input.is_regular_file() && stored_size(input) >= kWorthAThread) files.push_back(input.path);
   }
-  return io::ReadAheadQueue(std::move(files), 2 + (budget.workers / 4), budget.memory / 8);
+  return io::ReadAheadQueue(std::move(files), 1 + (budget.workers / 3), budget.memory / 8);
 }
 
 class FileSource final : public runtime::Source {

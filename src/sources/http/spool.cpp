@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <random>
 #include <set>
 
 #include "core/error.h"
+#include "core/random_id.h"
 #include "lake/disk.h"
 
 namespace logsmelt::sources {
@@ -59,7 +59,7 @@ Spool::Spool(Path folder, const SpoolSettings& settings, std::string_view owner)
       held_(claim(folder_, owner)),
       seen_(key_limits(settings)),
       archive_(folder_, key_limits(settings)),
-      segment_{.run = fmt::format("{}-{:08x}", now(), std::random_device()())},
+      segment_{.run = fmt::format("{}-{}", now(), random_id(8))},
       queue_([this](std::span<Waiting> group, const std::stop_token&) { store_group(group); }) {
   archive_.load_into(seen_);
   for (const Path& path : lake::disk::list(folder_)) {

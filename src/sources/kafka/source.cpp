@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 
 #include "core/deadline.h"
+#include "core/random_id.h"
 #include "net/kafka/topic_reader.h"
 #include "sources/file/path_labels.h"
 #include "sources/kafka/session.h"
@@ -24,8 +24,7 @@ class KafkaSource final : public runtime::Source, public net::kafka::TopicReader
  public:
   KafkaSource(runtime::Run& run, net::kafka::TopicAddress address)
       : run_(run), subscription_{.address = std::move(address)} {
-    std::random_device random;
-    run_id_ = fmt::format("{:08x}{:08x}", random(), random());
+    run_id_ = random_id(16);
   }
 
   [[nodiscard]] Traits traits() const override {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <mutex>
-#include <random>
 #include <utility>
 
 #include "core/deadline.h"
+#include "core/random_id.h"
 #include "runtime/pipeline_instance.h"
 #include "runtime/stream_log.h"
 #include "sources/file/path_labels.h"
@@ -22,7 +22,7 @@ constexpr std::string_view kPipeName = "standard input";
 class PipeSource final : public runtime::Source {
  public:
   explicit PipeSource(runtime::Run& run)
-      : run_(run), log_name_(fmt::format("{} {}-{:08x}", kPipeName, now(), std::random_device()())) {}
+      : run_(run), log_name_(fmt::format("{} {}-{}", kPipeName, now(), random_id(8))) {}
 
   [[nodiscard]] Traits traits() const override { return {.is_stream = true, .needs_memory = true}; }
 

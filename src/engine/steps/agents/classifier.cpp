@@ -39,7 +39,7 @@ std::optional<Finding> apply_rules(std::string_view agent, std::string_view lowe
 
 AgentClassifier::AgentClassifier() : crawlers_(embedded::crawlers()) {}
 
-AgentVerdict AgentClassifier::classify(std::string_view agent, Cache* cache) const {
+AgentVerdict AgentClassifier::classify(std::string_view agent) const {
   // Some clients send their agent in quotes, and servers log a missing one as a dash.
   std::string text(agents::trim(agent, " \t\"'"));
   if (text.empty() || text == "-") {
@@ -49,15 +49,13 @@ AgentVerdict AgentClassifier::classify(std::string_view agent, Cache* cache) con
   agents::blank(text, agents::find_device_model(text));
 
   const std::string lower = lower_case(text);
-  const agents::CrawlerList::Match match =
-      crawlers_.find(text, cache == nullptr ? nullptr : &cache->crawlers);
-  if (!match.span.empty()) {
+  if (const agents::CrawlerList::Match match = crawlers_.find(text); !match.span.empty()) {
     return {.is_bot = true,
             .name = agents::name_listed(text, match.span),
             .reason = "is in crawler-user-agents",
             .category = categories_.of(text, lower, match)};
   }
-  const agents::Traits traits = vocabulary_.read(text, lower, cache == nullptr ? nullptr : &cache->words);
+  const agents::Traits traits = vocabulary_.read(text, lower);
   const auto finding = agents::apply_rules(text, lower, traits);
   if (!finding) return {.is_bot = false, .name = {}, .reason = "looks like a browser or an app"};
   return {

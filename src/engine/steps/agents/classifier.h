@@ -20,16 +20,10 @@ struct AgentVerdict {
 
 class AgentClassifier {
  public:
-  // Makes classify() faster where many agents are alike. Each thread needs its own.
-  struct Cache {
-    agents::LiteralIndex::Cache crawlers;
-    agents::LiteralIndex::Cache words;
-  };
-
   AgentClassifier();
 
   // Takes any bytes, in time linear in their number. Thread-safe.
-  [[nodiscard]] AgentVerdict classify(std::string_view agent, Cache* cache = nullptr) const;
+  [[nodiscard]] AgentVerdict classify(std::string_view agent) const;
   // For an agent that is known to be a bot's, even if these rules take it for a person's.
   [[nodiscard]] std::string_view category_of_bot(std::string_view agent) const;
 

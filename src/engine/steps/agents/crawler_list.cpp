@@ -38,12 +38,12 @@ CrawlerList::CrawlerList(std::string_view text) {
 
 CrawlerList::~CrawlerList() = default;
 
-CrawlerList::Match CrawlerList::find(std::string_view agent, LiteralIndex::Cache* cache) const {
+CrawlerList::Match CrawlerList::find(std::string_view agent) const {
   Span best;
   std::string_view category;
   std::vector<std::size_t>
       failed_regexes;  // run each regex once, or a repeated literal would take quadratic time
-  const auto visit = [&](std::size_t id, std::size_t at) {
+  index_.scan(agent, [&](std::size_t id, std::size_t at) {
     const Pattern& pattern = patterns_[id];
     if (!best.empty() && (at > best.begin || pattern.literal_size <= best.size())) return;
     if (std::ranges::contains(failed_regexes, id)) return;
@@ -53,8 +53,7 @@ CrawlerList::Match CrawlerList::find(std::string_view agent, LiteralIndex::Cache
     }
     best = {.begin = at, .end = at + pattern.literal_size};
     category = pattern.category;
-  };
-  index_.scan(agent, visit, cache);
+  });
   return {.span = best, .category = category};
 }
 

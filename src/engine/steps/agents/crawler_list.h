@@ -24,7 +24,7 @@ class CrawlerList {
   ~CrawlerList();
 
   // Returns the leftmost, longest matching pattern. Thread-safe.
-  [[nodiscard]] Match find(std::string_view agent, LiteralIndex::Cache* cache = nullptr) const;
+  [[nodiscard]] Match find(std::string_view agent) const;
 
  private:
   class LazyRegex;

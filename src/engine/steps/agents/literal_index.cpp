@@ -1,8 +1,5 @@
 #include "engine/steps/agents/literal_index.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
 
@@ -41,13 +38,14 @@ void LiteralIndex::add(std::string_view literal) {
       is_long ? kLongBit : kShortBit;
 }
 
-std::uint32_t LiteralIndex::likely_starts(std::string_view text) const {
+std::uint64_t LiteralIndex::likely_starts(std::string_view text) const {
+  constexpr std::size_t kOffsets = 64;
   const std::size_t count = std::min(kOffsets, text.size() - kKeySize + 1);
-  std::array<char, kOffsets + kOverlap> padded{};
+  std::array<char, kOffsets + 8> padded{};
   const char* bytes = text.data();
   if (text.size() < padded.size()) bytes = std::ranges::copy(text, padded.data()).out - text.size();
   const std::uint8_t* heads = heads_.data();
-  std::uint32_t starts = 0;
+  std::uint64_t starts = 0;
   for (std::size_t at = count; at-- > 0;) {
     const auto head = load<std::uint64_t>(bytes + at);
     const unsigned bits = (heads[hash_of(head, kKeySize, kHeadBits)] & kShortBit) |
@@ -55,25 +53,6 @@ std::uint32_t LiteralIndex::likely_starts(std::string_view text) const {
     starts = (starts * 2) + (bits != 0 ? 1 : 0);
   }
   return starts;
-}
-
-std::uint32_t LiteralIndex::cached_starts(std::string_view piece, Cache& cache) const {
-  constexpr std::size_t kPieces = 16384;
-  if (cache.pieces_.empty()) cache.pieces_.resize(kPieces);
-  // Clients control the text, so they must not be able to predict the seed.
-  const std::uint64_t hash =
-      XXH3_64bits_withSeed(piece.data(), piece.size(), reinterpret_cast<uintptr_t>(&cache));
-  Cache::Piece& known = cache.pieces_[hash % kPieces];
-  if (known.hash == hash) return known.starts;
-  known = {.hash = hash};
-  for (std::uint32_t starts = likely_starts(piece); starts != 0; starts &= starts - 1) {
-    const int at = std::countr_zero(starts);
-    const std::string_view rest = piece.substr(static_cast<std::size_t>(at));
-    for (Id id = buckets_[bucket_of(rest.data())]; id != kNone; id = entries_[id].next) {
-      if (rest.starts_with(entries_[id].literal.substr(0, rest.size()))) known.starts |= 1U << at;
-    }
-  }
-  return known.starts;
 }
 
 }  // namespace logsmelt::engine::steps::agents

@@ -14,28 +14,15 @@ class LiteralIndex {
  public:
   static constexpr std::size_t kKeySize = 3;
 
-  // Remembers where literals begin in pieces of text, for one thread and one index. Agents that differ only
-  // in an id share all but one of their pieces.
-  class Cache {
-    friend LiteralIndex;
-    struct Piece {
-      std::uint64_t hash = 0;
-      std::uint32_t starts = 0;
-    };
-    std::vector<Piece> pieces_;
-  };
-
   // The literal must outlive the index. Its id is the number of literals added before it.
   // It must have at least kKeySize bytes.
   void add(std::string_view literal);
 
   // Calls `visit(id, offset)` for each occurrence, from left to right.
   template <typename Visit>
-  void scan(std::string_view text, Visit visit, Cache* cache = nullptr) const {
-    for (std::size_t from = 0; from + kKeySize <= text.size(); from += kOffsets) {
-      const std::string_view piece = text.substr(from, kOffsets + kOverlap);
-      std::uint32_t starts = cache == nullptr ? likely_starts(piece) : cached_starts(piece, *cache);
-      for (; starts != 0; starts &= starts - 1) {
+  void scan(std::string_view text, Visit visit) const {
+    for (std::size_t from = 0; from + kKeySize <= text.size(); from += 64) {
+      for (std::uint64_t starts = likely_starts(text.substr(from)); starts != 0; starts &= starts - 1) {
         const std::size_t at = from + static_cast<std::size_t>(std::countr_zero(starts));
         for (Id id = buckets_[bucket_of(&text[at])]; id != kNone; id = entries_[id].next) {
           const std::string_view literal = entries_[id].literal;
@@ -54,8 +41,6 @@ class LiteralIndex {
   static constexpr Id kNone = UINT16_MAX;
   static constexpr unsigned kBucketBits = 14;
   static constexpr unsigned kHeadBits = 15;
-  static constexpr std::size_t kOffsets = 32;
-  static constexpr std::size_t kOverlap = 8;
 
   struct Entry {
     std::string_view literal;
@@ -67,11 +52,10 @@ class LiteralIndex {
     return ((byte(0) | byte(1) << 8U | byte(2) << 16U) * 0x9E3779B1U) >> (32 - kBucketBits);
   }
 
-  // Returns a bit for each of the first kOffsets offsets at which a literal may begin. The first three bytes
-  // of literals are very common in browser agents, so it hashes more bytes, and it does not branch on the
+  // Returns a bit for each of the first 64 offsets at which a literal may begin. The first three bytes of
+  // literals are very common in browser agents, so it hashes more bytes, and it does not branch on the
   // result.
-  [[nodiscard]] std::uint32_t likely_starts(std::string_view text) const;
-  [[nodiscard]] std::uint32_t cached_starts(std::string_view piece, Cache& cache) const;
+  [[nodiscard]] std::uint64_t likely_starts(std::string_view text) const;
 
   std::vector<std::uint8_t> heads_ = std::vector<std::uint8_t>(std::size_t{1} << kHeadBits);
   std::vector<Id> buckets_ = std::vector<Id>(std::size_t{1} << kBucketBits, kNone);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/byte_search.h"
+
 namespace logsmelt::engine::steps::agents {
 namespace {
 
@@ -40,7 +42,7 @@ std::string_view first_word(std::string_view text) {
 // Bots typically write "(compatible; Name/1.0)". Only a few old browsers do the same.
 Span find_compatible_claim(std::string_view lower, const Traits& traits) {
   constexpr std::string_view kWord = "compatible";
-  for (std::size_t at = lower.find(kWord); at != kNotFound; at = lower.find(kWord, at + 1)) {
+  for (std::size_t at = find_word(lower, kWord); at != kNotFound; at = lower.find(kWord, at + 1)) {
     const std::size_t name = std::min(lower.find_first_not_of(";, ", at + kWord.size()), lower.size());
     if (lower.substr(name).starts_with("msie") || traits.has(Trait::kBrowser)) continue;
     return {.begin = at, .end = std::min(name + 1, lower.size())};
@@ -51,7 +53,7 @@ Span find_compatible_claim(std::string_view lower, const Traits& traits) {
 // WebKit's "(KHTML, like Gecko)" is fixed text.
 Span find_addition_to_engine(std::string_view lower) {
   constexpr std::string_view kComment = "(khtml, like gecko";
-  const std::size_t at = lower.find(kComment);
+  const std::size_t at = find_word(lower, kComment);
   if (at == kNotFound) return {};
   std::string_view rest = lower.substr(at + kComment.size());
   if (!rest.starts_with(';') && !rest.starts_with(',')) return {};
@@ -73,8 +75,8 @@ Span find_addition_to_platform(std::string_view lower) {
 // system is Linux, as on most servers, or the only addition is a name without a version.
 Span find_addition_to_products(std::string_view lower, const Traits& traits) {
   constexpr std::string_view kEngineEnd = "like gecko)";
-  const std::size_t at = lower.find(kEngineEnd);
-  if (at == kNotFound || lower.contains("browser")) return {};
+  const std::size_t at = find_word(lower, kEngineEnd);
+  if (at == kNotFound || has_word(lower, "browser")) return {};
   Span addition;
   for (std::string_view rest = lower.substr(at + kEngineEnd.size()); !rest.empty();) {
     const std::string_view product = trim(take_until(rest, ' '), "();,");
@@ -89,7 +91,7 @@ Span find_addition_to_products(std::string_view lower, const Traits& traits) {
 
 // Desktop Chrome has sent much the same text since 2013.
 Span find_addition_to_chrome(std::string_view lower, const Traits& traits) {
-  if (!lower.contains("applewebkit/537.36") || !lower.contains("chrome/")) return {};
+  if (!has_word(lower, "applewebkit/537.36") || !has_word(lower, "chrome/")) return {};
   const Span addition = find_addition_to_platform(lower);
   return addition.empty() ? find_addition_to_products(lower, traits) : addition;
 }
@@ -97,7 +99,7 @@ Span find_addition_to_chrome(std::string_view lower, const Traits& traits) {
 // Browsers built on Firefox append "Name/1.0", so only a bare word counts.
 Span find_addition_to_firefox(std::string_view lower) {
   constexpr std::string_view kEnding = "20100101 firefox/";
-  const std::size_t at = lower.find(kEnding);
+  const std::size_t at = find_word(lower, kEnding);
   if (at == kNotFound) return {};
   std::string_view rest = lower.substr(at + kEnding.size());
   take_until(rest, ' ');
@@ -108,7 +110,7 @@ Span find_addition_to_firefox(std::string_view lower) {
 
 Span find_device_model(std::string_view agent) {
   std::string_view rest = platform_comment(agent);
-  const std::size_t system = rest.find("Android");
+  const std::size_t system = find_word(rest, "Android");
   if (system == kNotFound) return {};
   rest.remove_prefix(system);
   take_until(rest, ';');
@@ -116,7 +118,7 @@ Span find_device_model(std::string_view agent) {
     const std::string_view field = trim(take_until(rest, ';'));
     if (field.empty() || is_locale(field) || field == "HarmonyOS") continue;
     // A slash belongs to "Build/ABC" in a model, and otherwise to a product or a URL.
-    const bool model = field.contains("Build/") || before_any(field, "/@") == field;
+    const bool model = has_word(field, "Build/") || before_any(field, "/@") == field;
     return model ? span_of(field, agent) : Span{};
   }
   return {};
@@ -127,12 +129,12 @@ bool is_app(std::string_view agent, const Traits& traits) {
   if (!traits.has(Trait::kDevice)) return false;
   // Safari sends "Version/" and iOS web views do not. Android web views identify themselves and are handled
   // above.
-  const bool ios = agent.contains("like Mac OS X");
-  return !agent.starts_with("Mozilla/") || (ios && !agent.contains(" Version/"));
+  const bool ios = has_word(agent, "like Mac OS X");
+  return !agent.starts_with("Mozilla/") || (ios && !has_word(agent, " Version/"));
 }
 
 bool is_explorer_add_on(std::string_view agent, const Traits& traits, Span word) {
-  return agent.contains("MSIE") && (traits.has(Trait::kEmbedded) || agent.substr(word.end).contains(".NET"));
+  return has_word(agent, "MSIE") && (traits.has(Trait::kEmbedded) || agent.substr(word.end).contains(".NET"));
 }
 
 std::optional<Finding> find_unusual_form(std::string_view agent, std::string_view lower,
@@ -155,7 +157,7 @@ std::optional<Finding> find_unusual_form(std::string_view agent, std::string_vie
     return Finding{.reason = "names no system that people use"};
   }
   if (!agent.starts_with("Mozilla/")) {
-    if (!agent.contains("Mozilla/")) return std::nullopt;  // a desktop app
+    if (!has_word(agent, "Mozilla/")) return std::nullopt;  // a desktop app
     return Finding{.reason = "puts a name before a desktop browser's agent"};
   }
   if (!engine) return Finding{.reason = "claims to be Mozilla but names no engine"};

@@ -30,7 +30,7 @@ class Agents final : public Step {
     return std::string(classify(requests[requests.schema().index_of("user_agent")].text(0)).reason);
   }
 
-  [[nodiscard]] AgentVerdict classify(std::string_view agent, AgentClassifier::Cache* cache = nullptr) const {
+  [[nodiscard]] AgentVerdict classify(std::string_view agent) const {
     if (std::ranges::any_of(people_,
                             [&](const auto& pattern) { return RE2::PartialMatch(agent, *pattern); })) {
       return {.is_bot = false, .name = {}, .reason = "matches a pattern of agents.people"};
@@ -44,7 +44,7 @@ class Agents final : public Step {
                 .category = classifier_.category_of_bot(agent)};
       }
     }
-    return classifier_.classify(agent, cache);
+    return classifier_.classify(agent);
   }
 
  private:
@@ -72,7 +72,7 @@ class AgentsState final : public StepState {
     verdicts_.follow(*agents.dictionary);
     for (Row row = 0; row < batch.rows(); ++row) {
       const Codes codes = verdicts_.get(agents.codes[row], [&] {
-        const AgentVerdict verdict = step_.classify(agents.text(row), &cache_);
+        const AgentVerdict verdict = step_.classify(agents.text(row));
         return Codes{.name = names.dictionary->add(verdict.name),
                      .category = owns_category_ ? categories.dictionary->add(verdict.category) : kNullCode};
       });
@@ -95,7 +95,6 @@ class AgentsState final : public StepState {
   size_t bot_name_;
   size_t bot_category_;
   bool owns_category_;  // false if a label, a format or another step has taken the name
-  AgentClassifier::Cache cache_;
   Memo<Codes> verdicts_{Codes{.name = kUnknownCode, .category = kNullCode}};
 };
 

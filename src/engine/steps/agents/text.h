@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/byte_search.h"
 #include "core/text.h"
 
 namespace logsmelt::engine::steps::agents {
@@ -46,9 +47,9 @@ constexpr std::string_view take_until(std::string_view& rest, char separator) {
 }
 
 // Whether `word` is one of `words`, which has a space before and after each.
-constexpr bool is_among(std::string_view word, std::string_view words) {
+inline bool is_among(std::string_view word, std::string_view words) {
   if (word.empty()) return false;
-  for (auto at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+  for (size_t at = 0; (at = find_word(words, word)) != std::string_view::npos; words.remove_prefix(at + 1)) {
     if (peek(words, at - 1) == ' ' && peek(words, at + word.size()) == ' ') return true;
   }
   return false;

@@ -75,16 +75,15 @@ Vocabulary::Vocabulary() {
   }
 }
 
-Traits Vocabulary::read(std::string_view agent, std::string_view lower, LiteralIndex::Cache* cache) const {
+Traits Vocabulary::read(std::string_view agent, std::string_view lower) const {
   Traits traits;
-  const auto visit = [&](std::size_t id, std::size_t at) {
+  index_.scan(lower, [&](std::size_t id, std::size_t at) {
     const Word& word = words_[id];
     const std::size_t end = at + word.keyword.text.size();
     if (!traits.has(word.trait) && word.keyword.fits(agent, at) && !ends_in_lookalike(lower.substr(0, end))) {
       traits.note(word.trait, {.begin = at, .end = end});
     }
-  };
-  index_.scan(lower, visit, cache);
+  });
   return traits;
 }
 

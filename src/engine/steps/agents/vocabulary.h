@@ -45,7 +45,7 @@ class Vocabulary {
   Vocabulary();
 
   // `lower` is `agent` in lower case.
-  [[nodiscard]] Traits read(std::string_view agent, std::string_view lower, LiteralIndex::Cache* cache) const;
+  [[nodiscard]] Traits read(std::string_view agent, std::string_view lower) const;
 
  private:
   struct Word {
