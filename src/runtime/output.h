@@ -49,7 +49,9 @@ class Output {
 
   // The columns of the request table that it reads, unless it reads all. The others need not be filled or
   // masked.
-  [[nodiscard]] virtual std::optional<std::vector<std::string>> columns() const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<std::vector<std::string>> request_columns() const {
+    return std::nullopt;
+  }
   // A worker keeps its writer from one read to the next.
   virtual std::unique_ptr<OutputWriter> open_writer() = 0;
   // A read begins, and chunk numbers start again from 0.

@@ -56,7 +56,7 @@ std::optional<std::vector<std::string>> columns_read(const Config& config, std::
   if (outputs.empty()) return std::nullopt;
   std::vector<std::string> names{"host", "bot_category"};
   for (const Output* output : outputs) {
-    const auto own = output->columns();
+    const auto own = output->request_columns();
     if (!own) return std::nullopt;
     names.append_range(*own);
   }

@@ -82,6 +82,10 @@ def traffic(rng):
     for day, visits in ((0, 500), (1, 4500), (2, 500), (15, 500), (16, 500)):
         for _ in range(visits):
             yield from visit(rng, *rng.choice(clients), MARCH_14 + day * DAY + rng.randrange(DAY))
+    for n in range(40):
+        guess = {"target": "/login", "method": "POST", "at": MARCH_14 + DAY + n}
+        yield timed_line(ip="73.0.8.8", **guess)
+        yield timed_line(ip=f"73.0.7.{n}", **guess | {"target": "/signup"})
     for minute in range(0, 1500, 20):
         yield timed_line(ip="73.0.9.9", at=MARCH_14 + 15 * DAY + minute * 60)
 

@@ -109,7 +109,7 @@ class KafkaOutput final : public runtime::Output {
         std::make_unique<net::kafka::Producer>(connection, input_->transactions(config_.run.interval));
   }
 
-  [[nodiscard]] std::optional<std::vector<std::string>> columns() const override {
+  [[nodiscard]] std::optional<std::vector<std::string>> request_columns() const override {
     std::vector<std::string> names;
     for (const Route& route : routes_) {
       if (route.table != 0) continue;
