@@ -1,6 +1,7 @@
 """How each program runs the two jobs on access.log. Their SQL and scripts are in peers/."""
 
 import json
+import shutil
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -26,8 +27,18 @@ IDLE_PANELS = (
 @dataclass
 class Contender:
     name: str
-    count: Callable[[], Run]  # prints the eight values of `kpi`, or the number of lines
+    count: Callable[[], Run] | None  # prints the eight values of `kpi`, or the number of lines
     lake: Callable[[], Run] | None = None  # writes to the folder `peer`
+
+
+def fresh_lake(contender: Contender) -> Run:
+    assert contender.lake
+    shutil.rmtree("peer", ignore_errors=True)
+    return contender.lake()
+
+
+def lake_megabytes() -> float:
+    return sum(file.stat().st_size for file in Path("peer").rglob("*.parquet")) / 2**20
 
 
 def sql_of(peer: str, script: str) -> str:
@@ -42,9 +53,21 @@ def logsmelt(binary: str, threads: int, log: str = "access.log") -> Contender:
         keys = ("pv", "uv", "spider_pv", "spider_uv")
         return replace(done, output=str([row[key] for row in json.loads(done.output) for key in keys]))
 
-    return Contender(
-        "logsmelt", count, lambda: run(binary, "ingest", *flags, "--lake", "peer", "--no-detect")
-    )
+    return Contender("logsmelt", count, lambda: run(binary, "ingest", *flags, "--lake", "peer"))
+
+
+def without_detection(binary: str, threads: int, log: str = "access.log") -> Contender:
+    flags = (log, "--tz", ZONE, "--threads", str(threads), "--lake", "peer", "--no-detect")
+    return Contender("logsmelt, with `--no-detect`", None, lambda: run(binary, "ingest", *flags))
+
+
+def with_first_report(binary: str, threads: int) -> Contender:
+    def both() -> Run:
+        stored = fresh_lake(logsmelt(binary, threads))
+        asked = run(binary, "report", "overview", "--lake", "peer", "--threads", str(threads))
+        return Run(stored.seconds + asked.seconds, max(stored.megabytes, asked.megabytes), asked.output)
+
+    return Contender("logsmelt, and then its first `report overview`", None, both)
 
 
 def duckdb(threads: int, log: str = "access.log") -> Contender:
@@ -98,6 +121,8 @@ def goaccess() -> Contender:
 def contenders(binary: str, threads: int) -> list[Contender]:
     return [
         logsmelt(binary, threads),
+        without_detection(binary, threads),
+        with_first_report(binary, threads),
         duckdb(threads),
         clickhouse(threads),
         spark(threads),

@@ -18,6 +18,7 @@ class Run:
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float = 0
 
 
 def run(*command: str | Path) -> Run:
@@ -25,12 +26,13 @@ def run(*command: str | Path) -> Run:
     with tempfile.NamedTemporaryFile("r") as peak:
         began = time.perf_counter()
         done = subprocess.run(
-            ["time", "-f", "%M", "-o", peak.name, *command], capture_output=True, text=True, check=False
+            ["time", "-f", "%M %U %S", "-o", peak.name, *command], capture_output=True, text=True, check=False
         )
         seconds = time.perf_counter() - began
         if done.returncode:
             raise SystemExit(f"failed: {' '.join(map(str, command))}\n{done.stderr[-2000:]}")
-        return Run(seconds, int(peak.read()) / 1024, done.stdout)
+        kilobytes, user, system = map(float, peak.read().split())
+        return Run(seconds, kilobytes / 1024, done.stdout, user + system)
 
 
 def summary(runs: Sequence[Run]) -> str:

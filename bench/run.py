@@ -11,7 +11,9 @@ import buckets
 import crawlers
 import dashboard
 import geo
+import real
 import receive
+import scaling
 import shapes
 import spark
 import table
@@ -29,6 +31,8 @@ def main() -> None:
     parts: dict[str, Callable[[], None]] = {
         "table": lambda: table.measure(LOGSMELT, args.lines, args.rounds, args.threads),
         "shapes": lambda: shapes.measure(LOGSMELT, args.lines, args.rounds, args.threads),
+        "real": lambda: real.measure(LOGSMELT, real_logs, args.lines, args.rounds, args.threads),
+        "scaling": lambda: scaling.measure(LOGSMELT, args.lines, args.rounds),
         "lookups": lambda: geo.search(Path(LOGSMELT).with_name("geo_bench"), libraries or [COUNTRIES]),
         "compact": lambda: geo.compact(LOGSMELT, args.ranges, args.rounds),
         "app": lambda: app.fork(LOGSMELT, args.batches, args.rounds, args.threads),
@@ -49,9 +53,11 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--geo", action="append", default=[], help="an IP library to search; repeatable")
+    parser.add_argument("--real", nargs="+", default=[], help="real logs, which may be gzip files")
     parser.add_argument("--ranges", type=int, default=10_000_000, help="how many ranges to compact")
     args = parser.parse_args()
     libraries = [Path(library).resolve() for library in args.geo]
+    real_logs = [Path(log).resolve() for log in args.real]
 
     work = ROOT / "build/bench" / str(args.lines)
     work.mkdir(parents=True, exist_ok=True)

@@ -5,10 +5,11 @@ import shutil
 import subprocess
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import traffic
-from contenders import ZONE, Contender, duckdb
+from contenders import ZONE, duckdb, fresh_lake, without_detection
 from contenders import logsmelt as ours
 from inputs import make_file
 from measure import Run, compare, run, summary, times_as_long
@@ -100,12 +101,6 @@ def prepare(lines: int) -> None:
         Path("whole.log.gz").write_bytes(b"".join(part.read_bytes() for part in parts))
 
 
-def fresh_lake(contender: Contender) -> Run:
-    assert contender.lake
-    shutil.rmtree("peer", ignore_errors=True)
-    return contender.lake()
-
-
 def measure(logsmelt: str, lines: int, rounds: int, threads: int) -> None:
     prepare(lines)
     shapes = {
@@ -124,8 +119,8 @@ def measure(logsmelt: str, lines: int, rounds: int, threads: int) -> None:
     }
     flags = ("--tz", ZONE, "--threads", str(threads))
     jobs = (
-        ("ingest", "--lake", "lake", "--json", "--no-detect"),
         ("ingest", "--lake", "lake", "--json"),
+        ("ingest", "--lake", "lake", "--json", "--no-detect"),
         ("stats", "--report", "kpi"),
     )
     runs: dict[tuple[str, tuple[str, ...]], list[Run]] = defaultdict(list)
@@ -139,12 +134,13 @@ def measure(logsmelt: str, lines: int, rounds: int, threads: int) -> None:
                     raise SystemExit(f"{name}: lines are missing from {done.output}")
                 runs[name, job].append(done)
 
-    print("| Input | To a lake | With detection | To PV and UV |\n|---|---|---|---|")
+    print("| Input | To a lake | Without detection | To PV and UV |\n|---|---|---|---|")
     for name in shapes:
         cells = (
             f"{summary(runs[name, job])} ({times_as_long(runs[name, job], runs['Plain', job]):.1f})"
             for job in jobs
         )
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
-    mine, peer = ours(logsmelt, threads, "unique.log"), duckdb(threads, "unique.log")
-    compare("unique", rounds, lambda: fresh_lake(mine), lambda: fresh_lake(peer))
+    peer = duckdb(threads, "unique.log")
+    for mine in (ours(logsmelt, threads, "unique.log"), without_detection(logsmelt, threads, "unique.log")):
+        compare(f"unique, {mine.name}:", rounds, partial(fresh_lake, mine), partial(fresh_lake, peer))

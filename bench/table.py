@@ -1,16 +1,14 @@
 """Compares logsmelt with other programs on the two main jobs, checks the results, and prints a table."""
 
 import re
-import shutil
 from collections import defaultdict
-from pathlib import Path
 
-from contenders import Contender, contenders
+from contenders import Contender, contenders, fresh_lake, lake_megabytes
 from measure import Run, run, summary, times_as_long
 
 DIGEST = """
 SELECT count(query), sum(hash(client_ip, epoch_ms(ts), status::INT, bytes, country_code, is_bot, user_agent))
-FROM 'peer/**/*.parquet'
+FROM '{}/**/*.parquet'
 """
 
 
@@ -37,17 +35,17 @@ def measure(logsmelt: str, lines: int, rounds: int, threads: int) -> None:
     digests, sizes = {}, {}
     for _ in range(rounds):
         for each in field:
-            counts[each.name].append(each.count())
+            if each.count:
+                counts[each.name].append(each.count())
             if each.lake:
-                shutil.rmtree("peer", ignore_errors=True)
-                lakes[each.name].append(each.lake())
-                digests[each.name] = run("duckdb", "-csv", "-c", DIGEST).output
-                stored = sum(file.stat().st_size for file in Path("peer").rglob("*.parquet"))
-                sizes[each.name] = f"{stored / 2**20:.0f} MB"
+                lakes[each.name].append(fresh_lake(each))
+                hits = "peer/hits" if each.name.startswith("logsmelt") else "peer"
+                digests[each.name] = run("duckdb", "-csv", "-c", DIGEST.format(hits)).output
+                sizes[each.name] = f"{lake_megabytes():.0f} MB"
         check_counts(counts, lines)
         require_agreement("lakes", digests)
 
     print("| | To a lake | Times as long | Its files | To PV and UV | Times as long |\n" + "|---" * 6 + "|")
-    for name in counts:
+    for name in (each.name for each in field):
         lake, count = (cells(job[name], job["logsmelt"]) for job in (lakes, counts))
         print(f"| {name} | {lake} | {sizes.get(name, '')} | {count} |", flush=True)

@@ -100,7 +100,8 @@ size_t Batch::dictionary_memory() const {
 void Batch::renew_dictionaries() {
   for (Column& column : columns_) {
     if (!column.dictionary) continue;
-    column.dictionary = std::make_shared<Dictionary>(column.dictionary->successor());
+    const Dictionary& old = *column.dictionary;
+    column.dictionary = std::make_shared<Dictionary>(old.distinct(), old.epoch() + 1);
   }
 }
 

@@ -33,15 +33,6 @@ void Dictionary::clear() {
   ++epoch_;
 }
 
-Dictionary Dictionary::successor() const {
-  Dictionary next(distinct(), epoch_ + 1);
-  if (!distinct()) return next;
-  next.reserve_text(used_);
-  next.offsets_.reserve(size());
-  next.reserve_slots(size() - 1);
-  return next;
-}
-
 inline uint32_t Dictionary::hash(std::string_view value) const {
   return static_cast<uint32_t>(XXH3_64bits_withSeed(value.data(), value.size(), seed_));
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -33,16 +32,11 @@ class Dictionary {
 
   // One more than the highest code.
   [[nodiscard]] size_t size() const { return offsets_.size(); }
-  [[nodiscard]] size_t memory() const {
-    // A successor() is not charged for room that it has not used yet, or it could be full from the start.
-    return used_ + bytes_of(offsets_) + std::min(bytes_of(slots_), 4 * size() * sizeof(Slot));
-  }
+  [[nodiscard]] size_t memory() const { return used_ + bytes_of(offsets_) + bytes_of(slots_); }
   [[nodiscard]] bool distinct() const { return !slots_.empty(); }
   // Changes whenever the existing codes become invalid.
   [[nodiscard]] uint64_t epoch() const { return epoch_; }
   void clear();
-  // An empty dictionary with the next epoch, and with room for as much as this one holds.
-  [[nodiscard]] Dictionary successor() const;
 
  private:
   // Precedes each value in the arena, so that a probe finds code and text on one cache line.

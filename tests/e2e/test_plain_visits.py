@@ -154,7 +154,8 @@ def test_the_plain_method_gives_the_same_visits(logsmelt):
     for row in plain:
         row["shown"] = [1] if 1 in row["shown"] else row["shown"]  # a named bot has no other reason
     assert len(ours) == len(plain)
-    assert [(one, other) for one, other in zip(ours, plain, strict=True) if one != other][:3] == []
+    for one, other in zip(ours, plain, strict=True):
+        assert one == other
 
     # Reports find a row's kind without the view.
     pages = {

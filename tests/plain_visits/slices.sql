@@ -64,7 +64,7 @@ SELECT
     count_if(is_post AND is_act AND NOT is_call AND NOT is_beacon)::INTEGER AS posts,
     count_if(is_act AND NOT is_call AND NOT is_beacon AND status IN (400, 403, 404, 405))::INTEGER AS refused,
     count_if(asks_secret)::INTEGER AS secrets,
-    count_if(misses_console AND NOT is_beacon AND (referer IS NULL OR came_from = target OR is_post))::INTEGER AS consoles,
+    count_if(misses_console AND NOT is_beacon AND (referer IS NULL OR (came_from = target) IS TRUE OR is_post))::INTEGER AS consoles,
     count_if(protocol = 'HTTP/1.0')::INTEGER AS old_protocol,
     bool_or(is_beacon) AS has_beacon,
     bool_or(is_call AND referer IS NOT NULL AND coalesce(status < 400, true)) AS has_call,

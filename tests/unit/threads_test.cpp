@@ -1,4 +1,4 @@
-// Whole runs on several threads. CI runs every test named *Threads* under ThreadSanitizer.
+// Whole runs on several threads. `make test-tsan` runs every test named *Threads* under ThreadSanitizer.
 #include <fcntl.h>
 #include <fmt/format.h>
 

@@ -30,8 +30,9 @@ class SlotFinder {
     slots_.resize(batch.rows());
     const std::span<const Code> codes = batch[1].codes;
     for (Row row = 0; row < codes.size(); ++row) slots_[row] = keys_[codes[row]];
-    for (Row row = 0; row < codes.size(); ++row)
+    for (Row row = 0; row < codes.size(); ++row) {
       slots_[row] = sketch.slot(slots_[row], batch[0].integers[row]);
+    }
     return slots_;
   }
 

@@ -236,8 +236,9 @@ void ChunkReader::fill_codes(int64_t offset, std::span<const Row> selection, siz
   size_t unknown = 0;
   // In a loop of their own, the cache misses overlap.
   for (Row row = 0; row < selection.size(); ++row) {
-    if (wanted_.empty() || wanted_[begin + row] != 0 || has_prefix(entry_at(row)))
+    if (wanted_.empty() || wanted_[begin + row] != 0 || has_prefix(entry_at(row))) {
       codes[row] = known[entry_at(row)];
+    }
   }
   for (Row row = 0; row < selection.size(); ++row) {
     unknown_rows[unknown] = row;
@@ -261,8 +262,9 @@ void ChunkReader::fill(int64_t first, std::span<const Row> selection, Column& co
     const std::span some(rest.begin(), std::ranges::lower_bound(rest, page_end_ - first));
     const auto gather = [&](const auto& from, auto* to) {
       using To = std::remove_pointer_t<decltype(to)>;
-      for (const auto* values = from.data(); const Row row : some)
+      for (const auto* values = from.data(); const Row row : some) {
         *to++ = std::bit_cast<To>(values[offset + row]);
+      }
     };
     if (decoded_ == Decoded::entries && (column.dictionary->distinct() || column.shares_dictionary)) {
       fill_codes(offset, some, begin, column);

@@ -83,8 +83,9 @@ bool get_deltas(std::string_view bytes, std::span<int64_t> out) {
   const uint64_t miniblocks = take_varint(bytes).value_or(0);
   const auto count = take_varint(bytes);
   const auto first = take_varint(bytes);
-  if (!first || count != out.size() || miniblocks == 0 || block < miniblocks || block > UINT32_MAX)
+  if (!first || count != out.size() || miniblocks == 0 || block < miniblocks || block > UINT32_MAX) {
     return false;
+  }
   const size_t miniblock = block / miniblocks;
   uint64_t value = from_zigzag(*first);
   out.front() = static_cast<int64_t>(value);

@@ -8,9 +8,6 @@ namespace {
 template <typename T>
 void append(Buffer<T>& to, const Buffer<T>& from) {
   const size_t size = to.size();
-  // Growing copies the rows and clears new pages, so a buffer that is large already takes a long step.
-  constexpr size_t kLarge = size_t{512} << 10;
-  if (size + from.size() > to.capacity() && bytes_of(to) >= kLarge) to.reserve(4 * (size + from.size()));
   to.resize(size + from.size());
   std::ranges::copy(from, to.data() + size);
 }

@@ -191,8 +191,9 @@ void DuckDb::throw_error(std::string_view error) {
   if (parsed.type == "Parser" && parsed.message == "Expected a single SELECT statement") {
     throw not_one_select();
   }
-  if (std::ranges::contains(damage_messages_, parsed.message))
+  if (std::ranges::contains(damage_messages_, parsed.message)) {
     throw failure(parsed.message).hint(kRepairHint);
+  }
   if (parsed.type == "Invalid Input" && names_damaged_file(parsed.message)) {
     throw failure(parsed.text()).hint(kRepairHint);
   }

@@ -33,8 +33,9 @@ bool covers(const Summary& summary, const lake::Snapshot& snapshot, const Words&
   } else if (!setting_of(snapshot, engine::steps::kPageKeys).empty()) {
     std::erase(kept, "path");
   }
-  if ((words.contains("route") || words.contains("route_of")) && !std::ranges::contains(kept, "path"))
+  if ((words.contains("route") || words.contains("route_of")) && !std::ranges::contains(kept, "path")) {
     return false;
+  }
   if (summary.only_routes) std::erase(kept, "path");
 
   std::vector<std::string> unavailable = hits.names();

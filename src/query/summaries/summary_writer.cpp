@@ -82,8 +82,9 @@ SummaryWriter::SummaryWriter(const Summary& summary, const Schema& hits, const P
 
 void SummaryWriter::pack_column(const Column& column, size_t key) {
   const auto pack = [&, word = packed_.data() + key, width = width_](auto value_of) {
-    for (size_t index = 0; index < selected_.size(); ++index)
+    for (size_t index = 0; index < selected_.size(); ++index) {
       word[index * width] = value_of(selected_[index]);
+    }
   };
   if (column.type != Type::text) {
     pack([&](Row row) {
@@ -149,8 +150,9 @@ void SummaryWriter::add(const JudgedDay::Rows& rows) {
     Sums& sums = sums_[codes_[index]];
     ++sums.rows;
     // A sum that no number can hold stays at the highest.
-    if (bytes != kNullInteger && __builtin_add_overflow(sums.bytes, bytes, &sums.bytes))
+    if (bytes != kNullInteger && __builtin_add_overflow(sums.bytes, bytes, &sums.bytes)) {
       sums.bytes = INT64_MAX;
+    }
     sums.latest = std::max(sums.latest, batch[0].integers[selected_[index]]);
   }
   if (groups_.memory() + bytes_of(sums_) + shapes_->memory() > memory_) flush();
@@ -196,8 +198,9 @@ void SummaryWriter::unpack_group(Code group) {
 
 void SummaryWriter::flush() {
   constexpr size_t kRowGroup = 65536;
-  if (summary_.has_clients)
+  if (summary_.has_clients) {
     out_[keys_.size() + kOutOtherIp].dictionary = out_[schema_.index_of("client_ip")].dictionary;
+  }
   for (size_t first = 1; first < groups_.size(); first += kRowGroup) {
     const size_t count = std::min(kRowGroup, groups_.size() - first);
     for (size_t group = first; group < first + count; ++group) unpack_group(static_cast<Code>(group));

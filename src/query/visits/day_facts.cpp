@@ -220,8 +220,9 @@ void DayFacts::join_slices(std::span<Activity> slices, std::vector<Activity>& vi
   for (Activity& slice : slices) {
     slice.traits |= of_address | (campaigns_.contains(slice.acts) ? trait::kInCampaign : 0);
     // No sign asks this of a visit that has its assets, and none matters for a named bot.
-    if (!slice.has_assets() && !slice.has(trait::kBot) && orphans_.contains(moment_of(slice)))
+    if (!slice.has_assets() && !slice.has(trait::kBot) && orphans_.contains(moment_of(slice))) {
       slice.traits |= trait::kMoved;
+    }
     if (visits.empty() || slice.first - visits.back().last >= gap_) {
       visits.push_back(slice);
     } else {

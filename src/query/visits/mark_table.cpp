@@ -53,8 +53,9 @@ void MarkTable::define_functions(DuckDb& database) const {
       });
   database.define_number_function("_ipv4_or_negative", {Type::text},
                                   [](Arguments in, std::span<int64_t> out) {
-                                    for (size_t row = 0; row < out.size(); ++row)
+                                    for (size_t row = 0; row < out.size(); ++row) {
                                       out[row] = ipv4_number(in[0].text(row)).value_or(-1);
+                                    }
                                   });
   database.define_number_function(
       "_pair_hash", {Type::text, Type::text}, [](Arguments in, std::span<int64_t> out) {

@@ -26,8 +26,9 @@ void VisitTables::judge(const lake::Snapshot& snapshot, std::span<const lake::Da
   const RestGuard guard(&judge_);
   for (const Day day : days) {
     const std::string& fingerprint = fingerprints.at(day);
-    if (!marks_.load(snapshot, day, fingerprint))
+    if (!marks_.load(snapshot, day, fingerprint)) {
       marks_.add(snapshot, judge_.judge(snapshot, day), fingerprint);
+    }
     judged_.visits += marks_.totals(day).visits;
     judged_.proxied += marks_.totals(day).proxied;
   }

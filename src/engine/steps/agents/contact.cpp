@@ -71,8 +71,9 @@ Span find_contact(std::string_view lower, std::size_t from) {
   };
   const auto is_at = [](SixteenBytes c, SixteenBytes next) { return (c == 'a') & (next == 't'); };
   const std::string_view rest = lower.substr(from);
-  if (!any_pair(rest, is_in_marker) && !(any_pair(rest, ends_spelled_sign) && any_pair(rest, is_at)))
+  if (!any_pair(rest, is_in_marker) && !(any_pair(rest, ends_spelled_sign) && any_pair(rest, is_at))) {
     return {};
+  }
   for (std::size_t at = from; at + 1 < lower.size(); ++at) {
     if (!may_be_marker(lower[at], lower[at + 1])) continue;
     const std::size_t end = contact_end(lower, at);

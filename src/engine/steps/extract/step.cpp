@@ -173,8 +173,9 @@ class ExtractState final : public StepState {
       codes_.resize(deferred.rows.size());
       for (Code index = 0; index < texts_.size(); ++index) texts_[index] = deferred.texts[index + 1];
       column.dictionary->add_all(texts_, codes_);
-      for (size_t index = 0; index < codes_.size(); ++index)
+      for (size_t index = 0; index < codes_.size(); ++index) {
         column.codes[deferred.rows[index]] = codes_[index];
+      }
     }
     deferred.is_used = column.type == Type::text && column.dictionary->size() > kCachedValues &&
                        !std::ranges::contains(sources_, columns_[target]);
@@ -185,8 +186,9 @@ class ExtractState final : public StepState {
     const Target& target = plan_.targets[index];
     if (values_.empty()) return;
     if (column.type == Type::text_list) {
-      for (const Value& value : values_)
+      for (const Value& value : values_) {
         column.codes.push_back(add(wanted(value, target), *column.dictionary));
+      }
       column.ends[row] = static_cast<uint32_t>(column.codes.size());
       return;
     }
