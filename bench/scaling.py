@@ -13,7 +13,7 @@ CORES = (16, 64)
 
 
 def measure(logsmelt: str, lines: int, rounds: int) -> None:
-    """Serial work, and waiting for a lock or the disk, leave cores idle. So they show as CPU time not used."""
+    """Serial work, and waits for a lock or the disk, leave cores idle. So they show as unused CPU time."""
     make_file("tenfold.log", traffic.lines(10 * lines, days=30))
     cores = len(os.sched_getaffinity(0))
     print(f"| Lines | Time | Serial share | {' | '.join(f'On {n} cores' for n in CORES)} |")

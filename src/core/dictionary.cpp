@@ -18,6 +18,16 @@ constexpr size_t kInitialSlots = 256;
 constexpr size_t kCachedSlots = 4096;
 constexpr size_t kFewValues = 16;
 
+// In a column such as `method`, a value is usually the same as the one before.
+void add_runs(Dictionary& dictionary, std::span<const std::string_view> values, std::span<Code> codes) {
+  std::string_view last;
+  Code code = kNullCode;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (!same_bytes(values[i], last)) code = dictionary.add(last = values[i]);
+    codes[i] = code;
+  }
+}
+
 }  // namespace
 
 // Clients control the text, so they must not be able to predict the hash seed.
@@ -111,13 +121,7 @@ Code Dictionary::add(std::string_view value) {
     return;
   }
   if (size() <= kFewValues) {
-    // In a column such as `method`, a value is usually the same as the one before.
-    std::string_view last;
-    Code code = kNullCode;
-    for (size_t i = 0; i < values.size(); ++i) {
-      if (!same_bytes(values[i], last)) code = add(last = values[i]);
-      codes[i] = code;
-    }
+    add_runs(*this, values, codes);
     return;
   }
   // A lookup misses the cache twice, at the slot and at the text. Running each stage for a whole block of

@@ -52,7 +52,8 @@ size_t ReadAhead::read(std::span<char> into) {
     }
     const size_t count = std::string_view(pieces_.front()).copy(&into[size], into.size() - size, consumed_);
     size += count;
-    if ((consumed_ += count) < pieces_.front().size()) continue;
+    consumed_ += count;
+    if (consumed_ < pieces_.front().size()) continue;
     spare_.push_back(std::move(pieces_.front()));
     pieces_.pop_front();
     consumed_ = 0;
@@ -77,7 +78,7 @@ std::shared_ptr<ReadAhead> ReadAheadQueue::take(const Input& input) {
   if (index == files_.size()) return nullptr;
   started_.erase(started_.begin(), started_.lower_bound(index));
   for (size_t next = index; next < std::min(index + at_once_, files_.size()); ++next) start(next);
-  std::shared_ptr<ReadAhead> ahead = std::move(started_.extract(index).mapped());
+  const std::shared_ptr<ReadAhead> ahead = std::move(started_.extract(index).mapped());
   const bool is_same = ahead && input.stat_is_final() && ahead->input().stat_is_final() &&
                        ahead->input().stat() == input.stat();
   return is_same ? ahead : nullptr;

@@ -123,20 +123,21 @@ def plain_sql():
             FROM hits JOIN (VALUES {networks}) AS known (start, asn, use) ON prefix(client_ip, start)),
         _slices AS MATERIALIZED ({sql["described"]}),
         _kinds AS (
-            SELECT client, first_ms, last_ms, list_filter([{shown}], lambda n: n > 0) AS shown, {score} AS score,
+            SELECT client, first_ms, last_ms, list_filter([{shown}], lambda n: n > 0) AS shown,
+                {score} AS score,
                 CASE WHEN score >= {SIGNS["person_from"]} THEN 'person'
                     WHEN score <= {SIGNS["bot_from"]} THEN 'bot' ELSE 'unconfirmed' END AS kind
             FROM ({sql["evidence"]}))
-        SELECT client::VARCHAR AS client, first_ms, last_ms, kind, requests, pageviews, entry.path AS entry_path,
-            entry.host, entry.referer, exit.path AS exit_path, query_value(tagged.query, 'utm_source') AS utm_source,
-            country, shown
+        SELECT client::VARCHAR AS client, first_ms, last_ms, kind, requests, pageviews,
+            entry.path AS entry_path, entry.host, entry.referer, exit.path AS exit_path,
+            query_value(tagged.query, 'utm_source') AS utm_source, country, shown
         FROM ({sql["pieces"]}) ORDER BY ALL"""
 
 
 OURS = """
     SELECT _pair_hash(client_ip, user_agent)::VARCHAR AS client, epoch_ms(started_at) AS first_ms,
-        epoch_ms(ended_at) AS last_ms, kind, requests, pageviews, entry_path, host, referer, exit_path, utm_source,
-        country, reason
+        epoch_ms(ended_at) AS last_ms, kind, requests, pageviews, entry_path, host, referer, exit_path,
+        utm_source, country, reason
     FROM visits ORDER BY ALL"""
 
 

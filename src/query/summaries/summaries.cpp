@@ -79,6 +79,9 @@ struct StoredDay {
     return folder / fmt::format("{}.{}.parquet", summary.name, fingerprint);
   }
   [[nodiscard]] bool has(const Summary& summary) const { return access(path_of(summary).c_str(), R_OK) == 0; }
+  [[nodiscard]] bool has_all() const {
+    return std::ranges::all_of(kSummaries, std::bind_front(&StoredDay::has, this));
+  }
 };
 
 std::map<Day, StoredDay> stored_days(const lake::Snapshot& snapshot, const lake::FileFilter& days) {
@@ -126,10 +129,7 @@ void write_summaries(std::span<const Summary> summaries, const lake::Snapshot& s
 std::map<Day, std::string> unsummarised_days(const lake::Snapshot& snapshot) {
   std::map<Day, std::string> days;
   for (const auto& [day, stored] : stored_days(snapshot, {})) {
-    const auto is_there = [&](const Summary& summary) { return stored.has(summary); };
-    if (stored.rows >= kRowsWorthDeriving && !std::ranges::all_of(kSummaries, is_there)) {
-      days[day] = stored.fingerprint;
-    }
+    if (stored.rows >= kRowsWorthDeriving && !stored.has_all()) days[day] = stored.fingerprint;
   }
   return days;
 }
@@ -137,15 +137,16 @@ std::map<Day, std::string> unsummarised_days(const lake::Snapshot& snapshot) {
 void summarise(const lake::Snapshot& snapshot, VisitTables& visits, Day day, Resources resources) {
   const std::span<const Summary> all = kSummaries;
   const auto of_clients = std::ranges::find_if(all, &Summary::has_clients);
-  for (const auto& [stored_day, stored] : stored_days(snapshot, {.from = day, .to = day})) {
-    const JudgedDay judged = visits.judge_day(snapshot, day, stored.visits_fingerprint);
-    const size_t memory = resources.memory / 4 * 3 / std::min<size_t>(resources.threads, 3);
-    const std::array<std::function<void()>, 3> passes{
-        [&] { write_summaries({of_clients, all.end()}, snapshot, stored, judged, memory); },
-        [&] { keep_pieces(snapshot, judged, stored.visits_fingerprint, memory / 2); },
-        [&] { write_summaries({all.begin(), of_clients}, snapshot, stored, judged, memory); }};
-    run_tasks(passes.size(), resources.threads, [&](size_t pass, size_t /*worker*/) { passes[pass](); });
-  }
+  const std::map<Day, StoredDay> days = stored_days(snapshot, {.from = day, .to = day});
+  if (days.empty()) return;
+  const StoredDay& stored = days.at(day);
+  const JudgedDay judged = visits.judge_day(snapshot, day, stored.visits_fingerprint);
+  const size_t memory = resources.memory / 4 * 3 / std::min<size_t>(resources.threads, 3);
+  const std::array<std::function<void()>, 3> passes{
+      [&] { write_summaries({of_clients, all.end()}, snapshot, stored, judged, memory); },
+      [&] { keep_pieces(snapshot, judged, stored.visits_fingerprint, memory / 2); },
+      [&] { write_summaries({all.begin(), of_clients}, snapshot, stored, judged, memory); }};
+  run_tasks(passes.size(), resources.threads, [&](size_t pass, size_t /*worker*/) { passes[pass](); });
 }
 
 std::optional<Summarised> select_summarised(const lake::Snapshot& snapshot,

@@ -33,7 +33,8 @@ struct SlicedDay {
       : count(rows_in(files_of(snapshot, lake::kScoredTable, {.from = day, .to = day}))),
         threads(std::min(resources.threads, 1 + static_cast<size_t>(count / kRowsWorthDeriving))),
         store(day, method.gap, count, resources.memory / 4) {
-    if (count >= kNumbered) throw failure(format_day(day) + " has too many rows to find its visits");
+    if (std::cmp_greater_equal(count, kNumbered))
+      throw failure(format_day(day) + " has too many rows to find its visits");
     Zone zone = zone_of(snapshot);
     const Millis origin = day * kMillisPerDay;
     bounds = {.from = zone.instant_of(origin) - origin,

@@ -32,7 +32,8 @@ bool submits_unread(const Evidence& e, int links) {
   const bool is_shared = v.has(trait::kShared);
   const bool has_assets = v.has_assets();
   const bool knows_assets = has_assets || e.is_regular;
-  const uint32_t submits = v.logins + v.forms;
+  const int64_t submits = int64_t{v.logins} + v.forms;
+  const int64_t probes = int64_t{v.secrets} + v.consoles;
   const int paths = std::popcount(v.viewed);
   const int links = std::popcount(v.viewed & v.left_by_link);
   const auto begins = [&](Entry entry) { return (v.entry & 7) == std::to_underlying(entry); };
@@ -48,9 +49,9 @@ bool submits_unread(const Evidence& e, int links) {
   sign("it tried many passwords", -16, v.logins >= v.accepted + 10 || v.logins >= 30);
   sign("it sent a login or a form without reading the site", -7, submits_unread(e, links));
   sign("its address keeps sending logins or forms", -8,
-       submits > v.accepted && e.address_posts >= 10 && !e.is_proxied && !is_shared);
+       submits > int64_t{v.accepted} && e.address_posts >= 10 && !e.is_proxied && !is_shared);
   sign("its address probed or guessed in other visits", -4,
-       (e.address_probes > v.secrets + v.consoles || e.address_blind_posts > submits) &&
+       (e.address_probes > probes || e.address_blind_posts > submits) &&
            !(has_assets || e.is_proxied || is_shared));
   sign("many addresses did exactly the same", -5, v.has(trait::kInCampaign) && !has_assets);
   sign("it loaded no assets, though pages here have them", -5,

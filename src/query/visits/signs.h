@@ -32,7 +32,7 @@ struct Sign {
 
 // In the order of a reason, the most telling first.
 std::span<const Sign> all_signs();
-constexpr size_t kNamedBotSign = 1;
+constexpr int kNamedBotSign = 1;
 
 struct Judgement {
   Kind kind;

@@ -24,7 +24,7 @@ class SliceStore {
   // What a thread needs to read a bucket.
   struct Scratch {
     Buffer<SlicePart> loaded;  // it never shrinks
-    Buffer<const SlicePart*> sorted;
+    std::vector<const SlicePart*> sorted;
     Buffer<uint32_t> bins;
     std::vector<Activity> slices;
   };
