@@ -46,6 +46,19 @@ bool has_long_rare_values(const Dictionary& dictionary, std::span<const Code> co
   return plain < 2 * distinct;
 }
 
+// In some logs a column such as `query` repeats after all, as with ?v=3 on every asset. If its first values
+// do, this changes the codes to those of the dictionary that it returns.
+std::optional<Dictionary> merge_equal_values(const Dictionary& dictionary, std::span<Code> codes) {
+  constexpr size_t kSample = 1024;
+  constexpr size_t kShortValue = 256;
+  if (codes.size() < kSample || dictionary.memory() / dictionary.size() > kShortValue) return std::nullopt;
+  Dictionary distinct;
+  for (const Code code : codes.first(kSample)) distinct.add(dictionary[code]);
+  if (distinct.size() > kSample / 2) return std::nullopt;
+  for (Code& code : codes) code = distinct.add(dictionary[code]);
+  return distinct;
+}
+
 bool is_sorted(std::span<const Row> rows) {
   uint32_t falls = 0;
   for (size_t i = 1; i < rows.size(); ++i) falls |= rows[i] < rows[i - 1] ? 1U : 0U;
@@ -185,7 +198,10 @@ void ChunkWriter::write_indexed(size_t distinct) {
   has_dictionary_ = true;
   size_ += pages_->WriteDictionaryPage(
       {buffer_view(page_.bytes()), static_cast<int32_t>(distinct), parquet::Encoding::PLAIN});
-  const auto width = static_cast<uint8_t>(std::bit_width((distinct - 1) | 1));
+  auto width = static_cast<uint8_t>(std::bit_width((distinct - 1) | 1));
+  // A page and its assets come in the same order again and again. zstd finds that only if the bytes repeat
+  // too.
+  if (flavor_ == ParquetFlavor::standard && width < 16) width = std::bit_ceil(width);
   const auto put_indices = [&](size_t first, size_t count) {
     page_.put(width);
     put_hybrid(std::span(codes_).subspan(first, count), width, page_);
@@ -204,6 +220,10 @@ void ChunkWriter::put_text(const Dictionary& dictionary, std::span<const Code> c
 }
 
 void ChunkWriter::write_text(const Dictionary& dictionary) {
+  if (const auto distinct = dictionary.distinct() ? std::nullopt : merge_equal_values(dictionary, codes_)) {
+    write_text(*distinct);
+    return;
+  }
   if (!dictionary.distinct() || has_long_rare_values(dictionary, codes_)) {
     const size_t each = 1 + (dictionary.memory() / dictionary.size());
     const auto put = [&](size_t first, size_t count) {
@@ -263,17 +283,28 @@ void ChunkWriter::put_numbers(std::span<const int64_t> numbers, size_t bytes_eac
   for (const int64_t number : numbers) std::memcpy(page_.extend(bytes_each), &number, sizeof number);
 }
 
-void ChunkWriter::write_numbers(size_t bytes_each) {
-  if (index_numbers()) {
+void ChunkWriter::write_numbers(size_t bytes_each, Encoding otherwise) {
+  if (index_numbers() && (otherwise == Encoding::plain || used_numbers_.size() * 3 <= numbers_.size())) {
     page_.clear();
     put_numbers(used_numbers_, bytes_each);
     write_indexed(used_numbers_.size());
+    return;
+  }
+  if (otherwise == Encoding::deltas) {
+    write_deltas();
     return;
   }
   const auto put = [&](size_t first, size_t count) {
     put_numbers(std::span(numbers_).subspan(first, count), bytes_each);
   };
   write_pages(Encoding::plain, put, kPageEntries);
+}
+
+void ChunkWriter::write_deltas() {
+  const auto put = [&](size_t first, size_t count) {
+    put_deltas(std::span(numbers_).subspan(first, count), page_);
+  };
+  write_pages(Encoding::deltas, put, kPageEntries);
 }
 
 void ChunkWriter::write_int96() {
@@ -319,12 +350,11 @@ int64_t ChunkWriter::write(const Column& column, Part part, std::span<const Row>
   } else if (is_int96) {
     write_int96();
   } else if (column.type == Type::int32 || column.type == Type::real || flavor == ParquetFlavor::hive2) {
-    write_numbers(bytes_each);
+    write_numbers(bytes_each, Encoding::plain);
+  } else if (column.type == Type::int64) {
+    write_numbers(bytes_each, Encoding::deltas);
   } else {
-    write_pages(
-        Encoding::deltas,
-        [&](size_t first, size_t count) { put_deltas(std::span(numbers_).subspan(first, count), page_); },
-        kPageEntries);
+    write_deltas();
   }
   // Statistics need an extra pass, so only columns that prune row groups get them. INT96 has no sort order.
   if ((column.type == Type::timestamp && !is_int96) || column.type == Type::int32) {

@@ -39,7 +39,9 @@ class ChunkWriter {
   template <typename From, typename To>
   void gather(const Buffer<From>& from, std::span<const Row> rows, Buffer<To>& to);
   void gather_nested(const Column& column, Part part, std::span<const Row> rows);
-  void write_numbers(size_t bytes_each);
+  // With a dictionary, if the numbers repeat.
+  void write_numbers(size_t bytes_each, Encoding otherwise);
+  void write_deltas();
   void write_int96();
   void write_text(const Dictionary& dictionary);
   bool index_numbers();
