@@ -32,7 +32,7 @@ struct SlicedDay {
   SlicedDay(const lake::Snapshot& snapshot, const VisitMethod& method, Day day, Resources resources)
       : count(rows_in(files_of(snapshot, lake::kScoredTable, {.from = day, .to = day}))),
         threads(std::min(resources.threads, 1 + static_cast<size_t>(count / kRowsWorthDeriving))),
-        store(day, method.gap, count, resources.memory / 4) {
+        store(day, method.gap, count, resources.memory / 8) {
     if (std::cmp_greater_equal(count, kNumbered))
       throw failure(format_day(day) + " has too many rows to find its visits");
     Zone zone = zone_of(snapshot);
