@@ -33,8 +33,9 @@ struct SlicedDay {
       : count(rows_in(files_of(snapshot, lake::kScoredTable, {.from = day, .to = day}))),
         threads(std::min(resources.threads, 1 + static_cast<size_t>(count / kRowsWorthDeriving))),
         store(day, method.gap, count, resources.memory / 8) {
-    if (std::cmp_greater_equal(count, kNumbered))
+    if (std::cmp_greater_equal(count, kNumbered)) {
       throw failure(format_day(day) + " has too many rows to find its visits");
+    }
     Zone zone = zone_of(snapshot);
     const Millis origin = day * kMillisPerDay;
     bounds = {.from = zone.instant_of(origin) - origin,
