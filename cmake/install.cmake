@@ -10,7 +10,7 @@ endif()
 add_custom_target(installable DEPENDS logsmelt python_package)
 install(TARGETS logsmelt RUNTIME DESTINATION ${bin} COMPONENT command)
 install(FILES LICENSE NOTICE README.md README.zh-CN.md DESTINATION ${share}/doc/logsmelt COMPONENT command)
-install(DIRECTORY deploy docs DESTINATION ${share}/doc/logsmelt COMPONENT command)
+install(DIRECTORY deploy docs examples DESTINATION ${share}/doc/logsmelt COMPONENT command)
 
 # Installs what `logsmelt ARGN` prints.
 function(install_printed folder name)

@@ -2,6 +2,7 @@
 -- visitors and pageviews in other reports. The view `visits` has every reason of every visit.
 -- @keys kind, reason
 -- @empty none is a page that was served; `report routes` has every request
+-- @note a client counts under each reason that its visits have; `logsmelt report overview` counts it once
 -- @classified clients
 -- @visits
 SELECT

@@ -40,13 +40,13 @@ add_layer(erase USES alerts/state engine/mask publish query LINKS re2::re2)
 add_layer(simulate USES net)
 add_layer(cli USES erase outputs server simulate sources LINKS CLI11::CLI11 EXCEPT main.cpp)
 
-# GCC 15 takes std::generator's own operator new and operator delete for a mismatched pair.
 # Every line passes through these layers. GCC clears small structs with `rep stos`, which is slow to start.
 foreach(layer core engine_parse engine_steps engine_mask lake detect_scoring detect_stored query render)
   target_compile_options(logsmelt_${layer} PRIVATE
     $<$<CONFIG:Release>:-O3 -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign>)
 endforeach()
 target_compile_definitions(logsmelt_sources_receive_protocols PRIVATE OPENTELEMETRY_PROTO_API=)
+# GCC 15 takes std::generator's own operator new and operator delete for a mismatched pair.
 target_compile_options(logsmelt_simulate PRIVATE -Wno-mismatched-new-delete)
 # Highway includes these once for each instruction set.
 set_source_files_properties(geo/start_index.cpp io/lines.cpp engine/parse/ipv4_parser.cpp engine/parse/prefilter.cpp

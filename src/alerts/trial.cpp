@@ -9,39 +9,22 @@
 #include "core/text.h"
 #include "detect/scoring/verdict.h"
 #include "lake/lake.h"
+#include "query/spill_folder.h"
 #include "query/sql_text.h"
 
 namespace logsmelt::alerts {
 namespace {
 
-// Every table and column that this pipeline may ever store, in a folder that is then deleted.
-class EmptyLake {
- public:
-  EmptyLake() {
-    std::string folder = temporary_folder() / "logsmelt-XXXXXX";
-    if (mkdtemp(folder.data()) == nullptr) throw system_failure("create", folder);
-    folder_ = folder;
+// It has every table and column that this pipeline may ever store.
+lake::Lake create_empty_lake(const Path& root, const runtime::Config& config) {
+  std::vector<Schema> tables = config.pipeline.tables;
+  if (!tables.front().find("sender")) tables.front().fields.push_back({.name = "sender"});
+  if (config.detection) tables.insert(tables.end(), {detect::verdict_schema(), detect::shadow_schema()});
+  for (Schema& table : tables) {
+    for (Field& field : table.fields) field.on_demand = false;
   }
-  EmptyLake(const EmptyLake&) = delete;
-  EmptyLake& operator=(const EmptyLake&) = delete;
-  ~EmptyLake() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
-  }
-
-  [[nodiscard]] lake::Lake create(const runtime::Config& config) const {
-    std::vector<Schema> tables = config.pipeline.tables;
-    if (!tables.front().find("sender")) tables.front().fields.push_back({.name = "sender"});
-    if (config.detection) tables.insert(tables.end(), {detect::verdict_schema(), detect::shadow_schema()});
-    for (Schema& table : tables) {
-      for (Field& field : table.fields) field.on_demand = false;
-    }
-    return lake::Lake::open_or_create(folder_ / "lake", config.run.zone, tables);
-  }
-
- private:
-  Path folder_;
-};
+  return lake::Lake::open_or_create(root, config.run.zone, tables);
+}
 
 void try_alert(const Alert& alert, const QueryScope& scope, QueryRunner& queries) {
   const std::string sql = alert_sql(alert, {.new_since = scope.end}, scope);
@@ -69,8 +52,8 @@ std::vector<std::string> try_alerts(const std::vector<Alert>& alerts, const runt
                                     const std::optional<Path>& lake) {
   if (!alerts.empty() && !config.run.lake) return {"alerts are off, because run.lake is false"};
   if (std::ranges::all_of(alerts, &Alert::reads_ledger)) return {};
-  const EmptyLake empty;
-  lake::Lake tried = lake ? lake::Lake::open(*lake) : empty.create(config);
+  const query::SpillFolder scratch;
+  lake::Lake tried = lake ? lake::Lake::open(*lake) : create_empty_lake(scratch.path() / "lake", config);
   const std::vector<Schema> tables = tried.catalog().schemas();
   const QueryScope scope{
       .tables = tables, .requests = config.pipeline.tables.front().table, .zone = tried.zone(), .end = now()};

@@ -116,7 +116,10 @@ Message message_of(const Event& event, bool is_chinese, Zone zone) {
                                         zone.format_local(event.time), zone.name())};
   std::vector<Json> items;
   for (const Item& item : event.items) {
-    message.lines.push_back(fmt::format("{}{}{}", item.key, item.key.empty() ? "" : colon, pick(item.text)));
+    // A dash is the group of the rows that lack the column, as with `by = "host"` on a log without hosts.
+    const bool is_named = !item.key.empty() && item.key != "-";
+    message.lines.push_back(is_named ? fmt::format("{}{}{}", item.key, colon, pick(item.text))
+                                     : pick(item.text));
     items.push_back(Json::object({{"key", Json::null_if_empty(item.key)}, {"text", pick(item.text)}}));
   }
   message.details = {{"alert", event.alert},

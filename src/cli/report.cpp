@@ -215,12 +215,15 @@ int run_report(const Arguments& arguments) {
   if (report.judges_visits && session.is_mostly_proxied()) {
     print_note(
         "most addresses in this log are a proxy's or a CDN's, so nobody is judged by address, and one reader "
-        "may "
-        "count as several; log X-Forwarded-For and ingest with --trusted-proxy");
+        "may count as several; --trusted-proxy finds the readers, but only in lines that have "
+        "X-Forwarded-For");
   }
   if (request.compares()) explain_comparison(report, request, snapshot, format_from(arguments));
-  if (!output.is_empty()) return 0;
   const bool is_table = format_from(arguments) == render::ResultFormat::table;
+  if (!output.is_empty()) {
+    if (is_table && !report.note.empty()) print_note(report.note);
+    return 0;
+  }
   if (const std::string why = is_table || arguments.has("--where") ? session.why_empty(report, request) : "";
       !why.empty()) {
     print_note(why);

@@ -98,7 +98,8 @@ std::string syntax_hint(std::string_view description, std::string_view line) {
   }
   if (description.contains("escape sequence")) return "in 'single quotes' a backslash is just a backslash";
   if (description.contains("redefine")) {
-    return "each key and [table] may appear once; rules are written [[filter]]";
+    return "each key and [table] may appear once; one that repeats has two brackets, as in [[filter]] or "
+           "[[alert]]";
   }
   return R"(settings are written key = "text", and lists key = ["a", "b"])";
 }

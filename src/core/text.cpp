@@ -75,7 +75,9 @@ bool is_column_name(std::string_view name) {
 
 std::string suggest(std::string_view typed, std::span<const std::string> choices) {
   const auto distance = [&](const std::string& choice) { return edit_distance(typed, choice); };
-  const auto nearest = std::ranges::min_element(choices, {}, distance);
+  const auto nearest = std::ranges::min_element(choices, {}, [&](const std::string& choice) {
+    return std::pair(distance(choice), !std::ranges::is_permutation(typed, choice));
+  });
   // Two edits can turn a short word into almost any other, so for short words they must only reorder letters.
   const size_t letters = without_prefix(typed, "--").size();
   if (nearest != choices.end() &&

@@ -7,6 +7,7 @@
 #include "query/embedded.h"
 
 namespace logsmelt::query {
+namespace {
 
 std::string flagged_periods_sql(std::span<const Schema> tables, std::string_view from, std::string_view to) {
   const std::string_view verdicts = std::ranges::contains(tables, "verdicts", &Schema::table)
@@ -17,6 +18,8 @@ std::string flagged_periods_sql(std::span<const Schema> tables, std::string_view
   return fmt::format(fmt::runtime(embedded::flagged_periods()), fmt::arg("verdicts", verdicts),
                      fmt::arg("from", from), fmt::arg("to", to), fmt::arg("ban", kMaxBanDays));
 }
+
+}  // namespace
 
 std::string classified_sql(std::span<const Schema> tables, std::string_view from, std::string_view to) {
   return flagged_periods_sql(tables, from, to) +

@@ -16,9 +16,8 @@ inline lake::FileFilter days_of_verdicts_on(Day from, Day to) {
   return {.from = from - kMaxBanDays, .to = to + 2};
 }
 
-// Returns the view of flagged_periods.sql, for a WITH clause. `from` and `to` are SQL date expressions.
-std::string flagged_periods_sql(std::span<const Schema> tables, std::string_view from, std::string_view to);
-// The same and the view `classified`, for a WITH clause that defines `selected`.
+// Returns the view of flagged_periods.sql and the view `classified`, for a WITH clause that defines
+// `selected`. `from` and `to` are SQL date expressions.
 std::string classified_sql(std::span<const Schema> tables, std::string_view from, std::string_view to);
 
 }  // namespace logsmelt::query

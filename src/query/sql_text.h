@@ -32,13 +32,6 @@ inline std::string sql_date(Day day) {
   return "DATE " + sql_string(format_day(day));
 }
 
-// A condition on the column `date`.
-inline std::string sql_date_in(const auto& days) {
-  std::string list = "DATE '-infinity'";
-  for (const Day day : days) list += ", " + sql_date(day);
-  return "date IN (" + list + ")";
-}
-
 using Words = std::set<std::string, std::less<>>;
 
 // Returns every word that could be an identifier, in lower case, including words inside strings. It also

@@ -14,14 +14,9 @@
 namespace logsmelt::server {
 namespace {
 
-std::optional<std::string> find_option(const QueryRequest& request, std::string_view name) {
-  const auto found = request.options.find(name);
-  return found == request.options.end() ? std::nullopt : std::optional(found->second);
-}
-
 // Returns nothing for JSON.
 std::optional<detect::BlocklistFormat> list_format(const QueryRequest& request) {
-  const std::string name = find_option(request, "format").value_or("nginx");
+  const std::string name = request.option("format").value_or("nginx");
   if (name == "json") return std::nullopt;
   const std::vector<std::string> names = detect::blocklist_format_names();
   const auto found = std::ranges::find(names, name);
@@ -30,9 +25,9 @@ std::optional<detect::BlocklistFormat> list_format(const QueryRequest& request) 
 }
 
 detect::BanPeriod requested_period(const QueryRequest& request, const lake::Snapshot& snapshot) {
-  const auto range = query::TimeRange::parse(find_option(request, "from"), find_option(request, "to"),
-                                             query::zone_of(snapshot));
-  return detect::BanPeriod::of(snapshot, range.zone, find_option(request, "at"), range.days());
+  const auto range =
+      query::TimeRange::parse(request.option("from"), request.option("to"), query::zone_of(snapshot));
+  return detect::BanPeriod::of(snapshot, range.zone, request.option("at"), range.days());
 }
 
 Json describe_entry(const detect::BlocklistEntry& entry) {

@@ -20,6 +20,7 @@ struct QueryRequest {
   std::string subject{};  // a report name, SQL, a day or a client, depending on `kind`
   std::map<std::string, std::string, std::less<>> options{};
 
+  [[nodiscard]] std::optional<std::string> option(std::string_view name) const;
   [[nodiscard]] std::string encode() const;
   static QueryRequest decode(std::string_view bytes);
 };

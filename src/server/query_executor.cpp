@@ -40,9 +40,7 @@ class BoundedWriter final : public render::ResultWriter {
 };
 
 Serving serving_of(const QueryRequest& request, const lake::Snapshot& snapshot) {
-  const auto url = request.options.find("collector");
-  return {.path = snapshot.root.string(),
-          .collector = url == request.options.end() ? std::nullopt : std::optional(url->second)};
+  return {.path = snapshot.root.string(), .collector = request.option("collector")};
 }
 
 QueryResponse no_lake_yet(const Path& lake) {

@@ -31,7 +31,14 @@ std::string describe(const Aws::S3::S3Error& error) {
   return name.empty() ? error.GetMessage() : fmt::format("{}: {}", name, error.GetMessage());
 }
 
+// OpenSSL's words for an answer that is not TLS.
+bool lacks_tls(const Aws::S3::S3Error& error) {
+  return error.GetMessage().starts_with("curlCode: 35,") &&
+         error.GetMessage().contains("wrong version number");
+}
+
 bool may_pass(const Aws::S3::S3Error& error) {
+  if (lacks_tls(error)) return false;
   // curl's errors 60 and 77 are about certificates.
   if (error.GetMessage().starts_with("curlCode: 60,") || error.GetMessage().starts_with("curlCode: 77,")) {
     return false;
@@ -56,12 +63,13 @@ std::string hint_for(const Aws::S3::S3Error& error) {
     return "check AWS_ACCESS_KEY_ID. A service other than AWS needs --endpoint";
   }
   if (name == "InvalidObjectState") return "it is archived: restore it, or leave it out with --exclude";
-  if (name == "NoSuchBucket") return "check the bucket's name, and --endpoint";
+  if (name == "NoSuchBucket") return "check the bucket's name, and --endpoint. logsmelt creates no bucket";
   if (name == "SignatureDoesNotMatch") return "check AWS_SECRET_ACCESS_KEY";
   if (name == "RequestTimeTooSkewed") return "set this machine's clock";
   if (name == "AuthorizationHeaderMalformed" || status_of(error) == 301) {
     return "name its region with --region";
   }
+  if (lacks_tls(error)) return "this server does not speak HTTPS: begin --endpoint with http://";
   if (error.GetMessage().starts_with("curlCode")) return "for a private CA, set `ca_file` in [storage]";
   return "";
 }

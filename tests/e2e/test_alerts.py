@@ -66,6 +66,18 @@ def test_5xx_fires_once_for_each_host_and_ends(logsmelt, webhooks):
     assert [each["status"] for each in api["history"]] == ["resolved", "firing"]
 
 
+def test_a_log_without_hosts_is_one_group_with_no_name(logsmelt, webhooks):
+    configure(alert(when="5xx", by="host", window="1h"))
+    cron(logsmelt, requests(20, "-", status=502))
+    assert webhooks.texts["plain"][0].split("\n")[1].startswith("20 of 20 requests")
+
+
+def test_a_misspelt_column_and_a_misplaced_pipeline_file_get_the_right_hint(logsmelt):
+    file = write("a.toml", '[[alert]]\nwhen = "5xx"\nby = "hots"\n')
+    assert "did you mean `host`?" in logsmelt.run("check", file, code=None).stderr
+    assert "given with --config" in logsmelt.run("ingest", file, code=None).stderr
+
+
 def test_p95_is_exact_and_delay_moves_the_window(logsmelt, webhooks):
     keys = {"when": "p95", "above": "500ms", "by": "host", "window": "1h"}
     configure(alert(**keys), alert(name="late", delay="2h", **keys))

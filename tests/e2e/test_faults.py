@@ -13,6 +13,7 @@ ODD_FORMAT = "odd $msec $remote_addr $uri"
 COMMANDS = {
     "first ingest": ["ingest", "a.log", "--no-detect"],
     "ingest and merge": ["ingest", "more.log", "--no-detect"],
+    "ingest many files": ["ingest", "many", "--no-detect", "--no-merge"],
     "redo": ["ingest", "--redo", "a.log", "--ipv4-prefix", "8"],
     "remove": ["remove", "a.log"],
     "redo an edited log": ["ingest", "--redo", "a.log", "--no-detect"],
@@ -44,6 +45,9 @@ def prepare(logsmelt, name):
         write("a.log", Path("a.log").read_text().replace(lines(40, 41), ""))
     if name in ("redo", "redo an edited log", "remove"):
         logsmelt.run("compact", "--lake", "before")
+    if name == "ingest many files":
+        for n in range(10, 31):
+            write(f"many/{n}.log", lines(n, n + 1))
     if name == "ingest and merge":
         logsmelt.ingest(*(write(f"{n}.log", lines(n, n + 1)) for n in range(10, 15)), "--lake", "before")
         write("more.log", lines(20, 22))

@@ -199,6 +199,14 @@ def test_kubelets_file_names_give_the_pod(logsmelt, path):
     assert logsmelt.pipe(path, "--columns", ",".join(POD)) == [POD]
 
 
+@pytest.mark.parametrize("suffix", ["", ".1"])
+def test_dockers_file_names_give_the_container(logsmelt, suffix):
+    name = "3f9a" * 16
+    path = write(f"containers/{name}/{name}-json.log{suffix}", docker(request(1)) + "\n")
+    assert logsmelt.pipe(path, "--columns", "container,pod") == [{"container": name[:12], "pod": None}]
+    assert logsmelt.pipe(path, "--columns", "container", "--label", "container=web") == [{"container": "web"}]
+
+
 def test_other_output_is_filtered_even_if_it_is_most_of_the_log(logsmelt):
     for name, (wrap, _) in WRAPPERS.items():
         text = text_of(map(wrap, [*START_UP * 3, "", request(1), *START_UP]))

@@ -34,6 +34,13 @@ def test_a_bucket_is_read_and_written_only_with_a_trusted_certificate(logsmelt, 
     assert stored_numbers() == published_numbers(f"{bucket.url}/shared/hits", bucket) == list(range(10))
 
 
+def test_an_endpoint_without_tls_is_named_at_once(logsmelt, bucket):
+    logsmelt.env["AWS_ENDPOINT_URL"] = bucket.server.endpoint.removeprefix("http://")
+    said = logsmelt.run("ingest", f"{bucket.url}/logs", code=1).stderr
+    assert "begin --endpoint with http://" in said
+    assert "waiting for" not in said
+
+
 class CountsPosts(http.server.BaseHTTPRequestHandler):
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))

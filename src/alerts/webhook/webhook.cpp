@@ -92,9 +92,10 @@ Webhook::Credentials Webhook::credentials() const {
     if (!value.empty()) return value;
     throw usage_error(
         fmt::format("the webhook `{}` needs the environment variable {}, which is not set", name, variable))
-        .hint(
-            "cron and systemd do not have your shell's variables: set it in the crontab, or with "
-            "EnvironmentFile");
+        .hint(fmt::format(
+            "run `export {}=...` first. cron and systemd do not have your shell's variables: set it "
+            "in the crontab, or with EnvironmentFile",
+            variable));
   };
   Credentials found{.url = value_of(url_variable),
                     .secret = secret_variable.empty() ? "" : value_of(secret_variable)};

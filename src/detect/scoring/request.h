@@ -20,6 +20,7 @@ class Client {
   static std::optional<Client> of(Address address);
 
   [[nodiscard]] constexpr uint64_t bits() const { return bits_; }
+  [[nodiscard]] constexpr bool is_v4() const { return bits_ >> 32 == 0xFFFF; }
   // The /16 or /48 that contains the client.
   [[nodiscard]] constexpr Client block() const { return Client(bits_ >> 16 << 16); }
   // The client's address whose low 64 bits are `host`.
@@ -30,8 +31,6 @@ class Client {
   constexpr auto operator<=>(const Client&) const = default;
 
  private:
-  [[nodiscard]] constexpr bool is_v4() const { return bits_ >> 32 == 0xFFFF; }
-
   uint64_t bits_;
 };
 

@@ -22,6 +22,10 @@ uint32_t hash_columns(const Batch& batch, std::span<const size_t> columns, Row r
   return hash == 0 ? 0 : std::clamp(static_cast<uint32_t>(hash), 1U, UINT32_MAX - 1);
 }
 
+uint64_t host_of(std::string_view client_ip) {
+  return static_cast<uint64_t>(Address::parse(client_ip).value_or(Address(0)).bits());
+}
+
 }  // namespace
 
 RequestReader::RequestReader(const Policy& policy, const Schema& rows)
@@ -39,6 +43,12 @@ RequestReader::RequestReader(const Policy& policy, const Schema& rows)
   for (const Selection& selection : policy.selections) act_flows_ |= selection.acts != 0 ? selection.bit : 0;
   for (const std::string& name : policy.route) route_.push_back(rows.index_of(name));
   for (const std::string& name : policy.session) session_.push_back(rows.index_of(name));
+}
+
+uint64_t RequestReader::client_of(std::string_view client_ip) const {
+  const auto address = Address::parse(client_ip);
+  const auto client = address && !policy_.allows(*address) ? Client::of(*address) : std::nullopt;
+  return client ? std::min(client->bits(), kSkipped) : kSkipped;
 }
 
 RequestReader::Claim RequestReader::claim_of(std::string_view agent) const {
@@ -82,17 +92,17 @@ std::span<Request> RequestReader::read(const Batch& batch) {
   const auto cached_hash = [&](Memo<uint32_t>& hashes, const size_t& column, Row row) {
     return hashes.get(batch[column].codes[row], [&] { return hash_columns(batch, {&column, 1}, row); });
   };
-  requests_.clear();
-  for (const Code code : batch[client_ip_].codes) batch[client_ip_].dictionary->prefetch(code);
+  requests_.resize(batch.rows());
+  Request* next = requests_.data();
+  const Column& clients = batch[client_ip_];
+  clients_.follow(*clients.dictionary);
+  clients_.prefetch(clients.codes);
   for (Row row = 0; row < batch.rows(); ++row) {
-    const auto address = Address::parse(batch[client_ip_].text(row));
+    const Client client(clients_.get(clients.codes[row], [&] { return client_of(clients.text(row)); }));
     const bool is_denied = (selected[row] & policy_.denied_bit) != 0;
-    if (!address || (exempt[row] != policy_.exempt.size() && !is_denied) || policy_.allows(*address)) {
-      continue;
-    }
-    const auto client = Client::of(*address);
+    if (client.bits() == kSkipped || (exempt[row] != policy_.exempt.size() && !is_denied)) continue;
     const Claim claim = claims_.get(agents.codes[row], [&] { return claim_of(agents.text(row)); });
-    if (!client || (claim == Claim::trusted && !is_denied)) continue;
+    if (claim == Claim::trusted && !is_denied) continue;
 
     const Code method = batch[method_].codes[row];
     const int64_t status = batch[status_].integers[row];
@@ -106,16 +116,18 @@ std::span<Request> RequestReader::read(const Batch& batch) {
     const bool is_browser = browsers_.get(agents.codes[row], [&] {
       return static_cast<int8_t>(agents.text(row).starts_with("Mozilla/"));
     }) == 1;
-    const FlowBits matched = flows_for(*address, selected[row]);
+    const uint64_t host = client.is_v4() ? client.bits() : host_of(clients.text(row));
+    const FlowBits matched = selected[row] == 0 ? 0 : flows_for(client.address(host), selected[row]);
     std::string_view path = matched != 0 ? paths.text(row) : std::string_view();
     if (path.size() > kMaxPathSize) path = path.substr(0, character_start(path, kMaxPathSize));
-    requests_.push_back({.client = *client,
+    // Built in its place, because a copy would stall on the stores of its small fields.
+    new (next++) Request{.client = client,
                          .time = batch[0].integers[row],
-                         .host = static_cast<uint64_t>(address->bits()),
+                         .host = host,
                          .agent = cached_hash(agent_hashes_, user_agent_, row),
                          .path = cached_hash(path_hashes_, path_, row),
-                         .route = hash_columns(batch, route_, row),
-                         .session = hash_columns(batch, session_, row),
+                         .route = route_.empty() ? 0 : hash_columns(batch, route_, row),
+                         .session = session_.empty() ? 0 : hash_columns(batch, session_, row),
                          .matched = matched,
                          .is_page = is_page,
                          .is_call = is_call,
@@ -128,9 +140,9 @@ std::span<Request> RequestReader::read(const Batch& batch) {
                          .is_impostor = claim == Claim::impostor,
                          .is_browser = is_browser,
                          .path_size = static_cast<uint8_t>(path.size()),
-                         .path_text = path.data()});
+                         .path_text = path.data()};
   }
-  return requests_;
+  return {requests_.data(), next};
 }
 
 }  // namespace logsmelt::detect

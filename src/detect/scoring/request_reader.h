@@ -22,6 +22,12 @@ class RequestReader {
   // Whether a user agent claims to be an allowed crawler, and whether that claim is trusted.
   enum class Claim : uint8_t { unknown, none, trusted, impostor };
 
+  // What `clients_` holds in place of a client's bits. They lie in IPv6's multicast range, as no client does.
+  static constexpr uint64_t kNotRead = UINT64_MAX;
+  static constexpr uint64_t kSkipped = UINT64_MAX - 1;
+
+  // Returns kSkipped if the text is not an address, or is an allowed one.
+  [[nodiscard]] uint64_t client_of(std::string_view client_ip) const;
   [[nodiscard]] Claim claim_of(std::string_view agent) const;
   [[nodiscard]] bool is_data_call(std::string_view path) const;
   [[nodiscard]] FlowBits flows_for(Address address, FlowBits selected) const;
@@ -40,6 +46,7 @@ class RequestReader {
   engine::steps::RuleList::Matcher exempt_;
   Selector selector_;
   FlowBits act_flows_ = 0;
+  Memo<uint64_t> clients_{kNotRead};
   Memo<int8_t> calls_{-1};
   Memo<int8_t> browsers_{-1};
   Memo<Claim> claims_{Claim::unknown};

@@ -36,7 +36,7 @@ std::vector<Piece> cut_for_workers(std::span<const Piece> pieces, const lake::Sn
     const int64_t rows = requests_in(snapshot, span);
     const int64_t count = std::min(1 + (rows / kMinRows), workers * (1 + (rows / (workers * kMaxRows))));
     const Millis length =
-        round_down(std::max(span.length() / count, 3 * scoring.lookback()), scoring.alignment()) +
+        round_down(std::max(span.length() / count, scoring.lookback()), scoring.alignment()) +
         scoring.alignment();
     for (Millis from = span.from; from < span.until; from += length) {
       parts.push_back({.span = {.from = from, .until = std::min(from + length, span.until)},

@@ -187,7 +187,10 @@ void MaskStage::apply(Batch& batch, std::string_view skipped_tokens, std::span<c
     }
     target.masked.follow(dictionary);
     target.masked.prefetch(column.codes);
-    if (target.reads_path && path_column_) path_kinds_.follow(*batch[*path_column_].dictionary);
+    if (target.reads_path && path_column_) {
+      path_kinds_.follow(*batch[*path_column_].dictionary);
+      path_kinds_.prefetch(batch[*path_column_].codes);
+    }
     if (target.is_source && column.live) {
       mask_source_column(target, batch, secrets);
     } else if (column.type == Type::text_map) {

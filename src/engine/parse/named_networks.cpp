@@ -60,9 +60,4 @@ std::string_view network_of(Address address) {
   return {};
 }
 
-std::string_view cdn_of(Address address) {
-  const std::string_view name = network_of(address);
-  return name == "private" ? std::string_view() : name;
-}
-
 }  // namespace logsmelt::engine::parse

@@ -15,10 +15,8 @@ std::vector<std::string> network_names();
 // Empty if no list has that name.
 std::span<const AddressRange> network_named(std::string_view name);
 
-// Returns a name such as "cloudflare", or nothing if the address is no known CDN's. The text is static.
-std::string_view cdn_of(Address address);
-
-// The same, but it may also return "private".
+// Returns a name such as "cloudflare" or "private", or nothing if no list has the address. The text is
+// static.
 std::string_view network_of(Address address);
 
 }  // namespace logsmelt::engine::parse

@@ -87,14 +87,20 @@ RequestParts split_target_or_url(std::string_view text) {
   return has_host ? split_host_and_target(text) : split_target(text);
 }
 
+// Every path returns `parts`, so that it is built in the caller's place. A copy would stall on its stores.
 RequestParts split_request(std::string_view request) {
+  RequestParts parts;
   const std::string_view method = method_of(request);
-  if (method.empty()) return {};
+  if (method.empty()) return parts;
   const std::string_view rest = trim_end(request.substr(method.size()));
   const std::string_view protocol = protocol_of(rest);
   const std::string_view target = trim(rest.substr(0, rest.size() - protocol.size()));
-  if (protocol.empty() && !is_path_or_url(target)) return {};
-  RequestParts parts = split_target(target);
+  if (protocol.empty() && !is_path_or_url(target)) return parts;
+  if (target.starts_with('/')) {
+    split_path(target, parts);
+  } else {
+    parts = split_target(target);
+  }
   parts[kMethod] = method;
   parts[kProtocol] = protocol;
   return parts;

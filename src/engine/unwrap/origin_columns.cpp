@@ -44,7 +44,10 @@ Origin origin_in_path(std::string_view path) {
   std::string_view file = take_last(path, '/');
   file = file.substr(0, file.rfind(".log"));
   Origin origin;
-  if (parse_digits(file)) {  // pods/NAMESPACE_POD_UID/CONTAINER/0.log
+  if (const std::string_view id = file.substr(0, 64); file.substr(id.size()) == "-json" && is_id(id, 64)) {
+    origin.container =
+        id.substr(0, 12);           // Docker's containers/ID/ID-json.log, and the ID as `docker ps` has it
+  } else if (parse_digits(file)) {  // pods/NAMESPACE_POD_UID/CONTAINER/0.log
     origin.container = take_last(path, '/');
     std::string_view folder = take_last(path, '/');
     if (std::ranges::count(folder, '_') != 2 || !is_id(take_last(folder, '_'), 32)) return {};
@@ -68,7 +71,8 @@ void complete_origins(std::string_view source, std::span<Origin> origins) {
       last_file = origin.file;
       of_file = origin_in_path(last_file);
     }
-    const Origin& named = of_file.pod.empty() ? of_source : of_file;
+    const Origin& named = of_file.container.empty() ? of_source : of_file;
+    if (origin.container.empty() && named.pod.empty()) origin.container = named.container;
     if (named.pod.empty() || !origin.pod.empty()) continue;
     origin.pod = named.pod;
     origin.pod_namespace = named.pod_namespace;

@@ -1,9 +1,8 @@
 #include "lake/parquet/chunk_reader.h"
 
 #include <parquet/column_page.h>
-#include <parquet/column_reader.h>
 #include <parquet/exception.h>
-#include <parquet/file_reader.h>
+#include <parquet/metadata.h>
 
 #include <algorithm>
 #include <bit>
@@ -34,10 +33,6 @@ bool can_hold(parquet::Type::type stored, Type type) {
   }
 }
 
-std::string_view bytes_of_page(const parquet::Page& page) {
-  return {reinterpret_cast<const char*>(page.data()), static_cast<size_t>(page.size())};
-}
-
 template <typename Stored>
 void get_plain(std::string_view bytes, std::span<int64_t> out, auto convert) {
   expect_intact(bytes.size() / sizeof(Stored) >= out.size());
@@ -48,15 +43,11 @@ void get_plain(std::string_view bytes, std::span<int64_t> out, auto convert) {
 
 }  // namespace
 
-ChunkReader::ChunkReader() = default;
-ChunkReader::ChunkReader(ChunkReader&& other) noexcept = default;
-ChunkReader::~ChunkReader() = default;
-
-void ChunkReader::open(parquet::RowGroupReader& group, int index) {
-  group_ = &group;
-  index_ = index;
+void ChunkReader::open(const ParquetSource& source, int group, const std::string& column) {
+  source_ = &source;
+  group_ = group;
+  index_ = source.metadata->schema()->ColumnIndex(column);
   pages_.reset();
-  page_.reset();
   page_begin_ = page_end_ = 0;
   entry_texts_.assign(1, {});
   entry_numbers_.clear();
@@ -65,13 +56,14 @@ void ChunkReader::open(parquet::RowGroupReader& group, int index) {
 }
 
 void ChunkReader::start(Column& column) {
-  const parquet::ColumnDescriptor& stored = *group_->metadata()->schema()->Column(index_);
+  const parquet::ColumnDescriptor& stored = *source_->metadata->schema()->Column(index_);
   if (!can_hold(stored.physical_type(), column.type) || stored.max_definition_level() != 1 ||
       stored.max_repetition_level() != 0) {
     throw parquet::ParquetException("a column has the wrong type");
   }
   physical_type_ = stored.physical_type();
-  pages_ = group_->GetColumnPageReader(index_);
+  group_rows_ = source_->metadata->RowGroup(group_)->num_rows();
+  pages_ = std::make_unique<ChunkPages>(*source_, group_, index_);
   if (column.shares_dictionary) column.dictionary->clear();
 }
 
@@ -93,18 +85,16 @@ void ChunkReader::decode_numbers(std::string_view bytes, std::span<int64_t> out)
   }
 }
 
-void ChunkReader::read_entries(std::string_view bytes, size_t count) {
+void ChunkReader::read_entries(size_t count) {
+  const std::string_view bytes = pages_->read_into(entry_bytes_);
   expect_intact(count <= bytes.size() && page_end_ == 0);
   if (physical_type_ != parquet::Type::BYTE_ARRAY) {
     entry_numbers_.resize(count);
     decode_numbers(bytes, entry_numbers_);
     return;
   }
-  // The next page may take the place of this one.
-  entry_bytes_.resize(bytes.size());
-  bytes.copy(entry_bytes_.data(), bytes.size());
   entry_texts_.resize(1 + count);
-  expect_intact(get_texts(std::string_view(entry_bytes_), std::span(entry_texts_).subspan(1)));
+  expect_intact(get_texts(bytes, std::span(entry_texts_).subspan(1)));
 }
 
 // Moves the first `count` values to the rows that are not NULL.
@@ -122,7 +112,7 @@ void ChunkReader::spread(Buffer<Value>& values, size_t count, Value null) {
 void ChunkReader::decode(const parquet::DataPageV1& page) {
   using parquet::Encoding;
   const auto rows = static_cast<size_t>(page.num_values());
-  std::string_view bytes = bytes_of_page(page);
+  std::string_view bytes = pages_->read_into(page_bytes_);
   expect_intact(page.definition_level_encoding() == Encoding::RLE && bytes.size() >= sizeof(uint32_t));
   const std::string_view levels = bytes.substr(sizeof(uint32_t), load<uint32_t>(bytes.data()));
   bytes.remove_prefix(sizeof(uint32_t) + levels.size());
@@ -178,18 +168,15 @@ void ChunkReader::decode(const parquet::DataPageV1& page) {
 // Goes on to the page that has this row.
 void ChunkReader::next_page(int64_t row) {
   while (row >= page_end_) {
-    const std::shared_ptr<parquet::Page> page = pages_->NextPage();
-    if (!page) throw parquet::ParquetException("a column ends early");
-    if (page->type() == parquet::PageType::DICTIONARY_PAGE) {
-      read_entries(bytes_of_page(*page),
-                   static_cast<size_t>(static_cast<const parquet::DictionaryPage&>(*page).num_values()));
+    const parquet::Page& page = pages_->next();
+    if (page.type() == parquet::PageType::DICTIONARY_PAGE) {
+      read_entries(static_cast<size_t>(static_cast<const parquet::DictionaryPage&>(page).num_values()));
       continue;
     }
-    expect_intact(page->type() == parquet::PageType::DATA_PAGE);
-    const auto& data = static_cast<const parquet::DataPageV1&>(*page);
+    expect_intact(page.type() == parquet::PageType::DATA_PAGE);
+    const auto& data = static_cast<const parquet::DataPageV1&>(page);
     page_begin_ = std::exchange(page_end_, page_end_ + data.num_values());
-    expect_intact(page_begin_ <= page_end_ && page_end_ <= group_->metadata()->num_rows());
-    page_ = page;
+    expect_intact(page_begin_ <= page_end_ && page_end_ <= group_rows_);
     if (row < page_end_) decode(data);
   }
 }

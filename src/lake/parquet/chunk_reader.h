@@ -6,25 +6,20 @@
 #include <vector>
 
 #include "core/batch.h"
+#include "lake/parquet/source.h"
 
 namespace parquet {
 class DataPageV1;
-class PageReader;
-class RowGroupReader;
 }  // namespace parquet
 
 namespace logsmelt::lake {
 
-// Decodes a flat column of one row group, as ChunkWriter encodes it. libparquet frames and decompresses the
-// pages. Failures throw its ParquetException. It reuses its buffers between chunks.
+// Decodes a flat column of one row group, as ChunkWriter encodes it. Failures throw ParquetException. It
+// reuses its buffers between chunks.
 class ChunkReader {
  public:
-  ChunkReader();
-  ChunkReader(ChunkReader&& other) noexcept;
-  ~ChunkReader();
-
-  // Nothing is read until a row is needed. With a negative `index`, every row is NULL.
-  void open(parquet::RowGroupReader& group, int index);
+  // Nothing is read until a row is needed. If the file lacks the column, every row is NULL.
+  void open(const ParquetSource& source, int group, const std::string& column);
 
   // As for ColumnScan::Wanted, in the next call of fill().
   void want_only(std::span<const uint8_t> flags, std::string_view prefix) {
@@ -41,7 +36,7 @@ class ChunkReader {
 
   void start(Column& column);
   void next_page(int64_t row);
-  void read_entries(std::string_view bytes, size_t count);
+  void read_entries(size_t count);
   void decode(const parquet::DataPageV1& page);
   void decode_numbers(std::string_view bytes, std::span<int64_t> out);
   template <typename Value>
@@ -50,10 +45,12 @@ class ChunkReader {
   void add_new_entries(Dictionary& dictionary);
   bool has_prefix(uint32_t entry);
 
-  parquet::RowGroupReader* group_ = nullptr;
+  const ParquetSource* source_ = nullptr;
+  int group_ = 0;
+  int64_t group_rows_ = 0;
   int index_ = -1;
   int physical_type_ = 0;
-  std::unique_ptr<parquet::PageReader> pages_;
+  std::unique_ptr<ChunkPages> pages_;
 
   // The chunk's dictionary. Entries are numbered from 1, and 0 is NULL.
   Buffer<char> entry_bytes_;
@@ -71,7 +68,7 @@ class ChunkReader {
   Buffer<std::string_view> texts_;
   Buffer<uint32_t> entries_;
   Buffer<uint32_t> levels_;
-  std::shared_ptr<void> page_;  // which `texts_` point into
+  Buffer<char> page_bytes_;  // which `texts_` point into
 
   std::span<const uint8_t> wanted_;
   std::string_view prefix_;

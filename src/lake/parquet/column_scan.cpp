@@ -1,15 +1,11 @@
 #include "lake/parquet/column_scan.h"
 
-#include <arrow/memory_pool.h>
-#include <fmt/format.h>
 #include <parquet/exception.h>
-#include <parquet/file_reader.h>
+#include <parquet/metadata.h>
 #include <parquet/statistics.h>
 
 #include <algorithm>
 #include <utility>
-
-#include "core/error.h"
 
 namespace logsmelt::lake {
 namespace {
@@ -31,27 +27,18 @@ bool may_overlap(const parquet::RowGroupMetaData& group, TimeSpan span) {
   return !times || !times->HasMinMax() || span.overlaps({.from = times->min(), .until = times->max() + 1});
 }
 
-// Calls `read` with the opened file.
-void with_parquet(const Path& path, auto read) try {
-  parquet::ReaderProperties properties(arrow::system_memory_pool());
-  properties.enable_buffered_stream();
-  read(*parquet::ParquetFileReader::OpenFile(path, false, properties));
-} catch (const parquet::ParquetException& error) {
-  throw failure(fmt::format("cannot read {}: {}", path.string(), error.what())).hint("run `logsmelt repair`");
-}
-
 }  // namespace
 
 std::vector<uint32_t> row_group_sizes(const Path& path, int64_t rows) {
   std::vector<uint32_t> sizes;
-  with_parquet(path, [&](const parquet::ParquetFileReader& file) {
-    for (int number = 0; number < file.metadata()->num_row_groups(); ++number) {
-      const int64_t size = file.metadata()->RowGroup(number)->num_rows();
+  with_parquet(path, [&](const ParquetSource& file) {
+    for (int number = 0; number < file.metadata->num_row_groups(); ++number) {
+      const int64_t size = file.metadata->RowGroup(number)->num_rows();
       if (size < 0 || size > rows) break;
       sizes.push_back(static_cast<uint32_t>(size));
       rows -= size;
     }
-    if (rows != 0 || std::ssize(sizes) != file.metadata()->num_row_groups()) {
+    if (rows != 0 || std::ssize(sizes) != file.metadata->num_row_groups()) {
       throw parquet::ParquetException("it does not have the rows that the catalog lists");
     }
   });
@@ -68,27 +55,27 @@ ColumnScan::ColumnScan(const Schema& schema, size_t memory, std::optional<Wanted
 }
 
 void ColumnScan::read(const Path& path, TimeSpan span, const Visitor& visit, const Visitor& choose) {
-  with_parquet(path, [&](parquet::ParquetFileReader& file) {
-    for (int number = 0; number < file.metadata()->num_row_groups(); ++number) {
+  with_parquet(path, [&](const ParquetSource& file) {
+    for (int number = 0; number < file.metadata->num_row_groups(); ++number) {
       read(file, number, span, visit, choose);
     }
   });
 }
 
 void ColumnScan::read_group(const Path& path, int group, const Visitor& visit) {
-  with_parquet(path, [&](parquet::ParquetFileReader& file) { read(file, group, kAllTime, visit, {}); });
+  with_parquet(path, [&](const ParquetSource& file) { read(file, group, kAllTime, visit, {}); });
 }
 
-void ColumnScan::read(parquet::ParquetFileReader& file, int number, TimeSpan span, const Visitor& visit,
+void ColumnScan::read(const ParquetSource& file, int number, TimeSpan span, const Visitor& visit,
                       const Visitor& choose) {
-  const auto group = file.RowGroup(number);
-  if (!may_overlap(*group->metadata(), span)) return;
+  const auto group = file.metadata->RowGroup(number);
+  if (!may_overlap(*group, span)) return;
   for (size_t column = 0; column < chunks_.size(); ++column) {
-    chunks_[column].open(*group, file.metadata()->schema()->ColumnIndex(batch_.schema().fields[column].name));
+    chunks_[column].open(file, number, batch_.schema().fields[column].name);
   }
   Buffer<Row> inside;
   Buffer<uint8_t> flags;
-  const int64_t rows = group->metadata()->num_rows();
+  const int64_t rows = group->num_rows();
   for (int64_t first = 0; first < rows; first += kScanRows) {
     if (batch_.dictionary_memory() > memory_) {
       if (before_renewal_) before_renewal_();

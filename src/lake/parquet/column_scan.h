@@ -7,10 +7,6 @@
 #include "lake/entries.h"
 #include "lake/parquet/chunk_reader.h"
 
-namespace parquet {
-class ParquetFileReader;
-}  // namespace parquet
-
 namespace logsmelt::lake {
 
 constexpr TimeSpan kAllTime{.from = INT64_MIN, .until = INT64_MAX};
@@ -45,7 +41,7 @@ class ColumnScan {
   void before_renewal(std::function<void()> action) { before_renewal_ = std::move(action); }
 
  private:
-  void read(parquet::ParquetFileReader& file, int number, TimeSpan span, const Visitor& visit,
+  void read(const ParquetSource& file, int number, TimeSpan span, const Visitor& visit,
             const Visitor& choose);
 
   Batch batch_;

@@ -185,25 +185,20 @@ bool is_flat_and_narrow(const parquet::FileMetaData& file, const Schema& schema)
 }  // namespace
 
 // This hashes each entry of a dictionary once, where Arrow would copy the text of every row.
-bool ParquetReader::read_flat(const Path& path, const DataFile& file, const Visitor& visit) try {
-  parquet::ReaderProperties properties(arrow::system_memory_pool());
-  properties.enable_buffered_stream();
-  const auto source = parquet::ParquetFileReader::OpenFile(path, false, properties);
-  const parquet::FileMetaData& metadata = *source->metadata();
+void ParquetReader::read_flat(const ParquetSource& source, const Path& path, const DataFile& file,
+                              const Visitor& visit) {
+  const parquet::FileMetaData& metadata = *source.metadata;
   const std::vector<Field>& fields = batch_.schema().fields;
-  if (!is_flat_and_narrow(metadata, batch_.schema())) return false;
   std::vector<ChunkReader> chunks(fields.size());
-  std::shared_ptr<parquet::RowGroupReader> group;
   int next_group = 0;
   int64_t first = 0;
   int64_t rows = 0;  // of the group
   for (const FilePart& part : file.parts) {
     for (int64_t left = part.rows; left > 0;) {
-      for (; first == rows; first = 0, rows = group->metadata()->num_rows()) {
+      for (; first == rows; first = 0, rows = metadata.RowGroup(next_group++)->num_rows()) {
         if (next_group == metadata.num_row_groups()) throw catalog_mismatch(path);
-        group = source->RowGroup(next_group++);
         for (size_t column = 0; column < fields.size(); ++column) {
-          chunks[column].open(*group, metadata.schema()->ColumnIndex(fields[column].name));
+          chunks[column].open(source, next_group, fields[column].name);
         }
       }
       const int64_t count = std::min({left, rows - first, kBatchRows});
@@ -218,9 +213,6 @@ bool ParquetReader::read_flat(const Path& path, const DataFile& file, const Visi
     }
   }
   if (first < rows || next_group < metadata.num_row_groups()) throw catalog_mismatch(path);
-  return true;
-} catch (const parquet::ParquetException& error) {
-  throw failure(fmt::format("cannot read {}: {}", path.string(), error.what()));
 }
 
 void ParquetReader::read(const Path& path, const DataFile& file, const Visitor& visit) {
@@ -228,7 +220,16 @@ void ParquetReader::read(const Path& path, const DataFile& file, const Visitor& 
   if (const std::string damage = verify_file(path, file); !damage.empty()) {
     throw failure(fmt::format("{} is damaged: {}", path.string(), damage)).hint("run `logsmelt repair`");
   }
-  if (read_flat(path, file, visit)) return;
+  with_parquet(path, [&](const ParquetSource& source) {
+    if (is_flat_and_narrow(*source.metadata, batch_.schema())) {
+      read_flat(source, path, file, visit);
+    } else {
+      read_with_arrow(path, file, visit);
+    }
+  });
+}
+
+void ParquetReader::read_with_arrow(const Path& path, const DataFile& file, const Visitor& visit) {
   BoundedBatches batches(path, batch_.schema(), std::min(memory_ / 4, kBatchBytes));
   std::shared_ptr<arrow::RecordBatch> rows;
   for (const FilePart& part : file.parts) {

@@ -4,6 +4,7 @@
 
 #include "core/batch.h"
 #include "lake/entries.h"
+#include "lake/parquet/source.h"
 
 namespace logsmelt::lake {
 
@@ -20,8 +21,8 @@ class ParquetReader {
   void read(const Path& path, const DataFile& file, const Visitor& visit);
 
  private:
-  // Returns false, and visits nothing, if the file has lists, maps or long values.
-  bool read_flat(const Path& path, const DataFile& file, const Visitor& visit);
+  void read_flat(const ParquetSource& source, const Path& path, const DataFile& file, const Visitor& visit);
+  void read_with_arrow(const Path& path, const DataFile& file, const Visitor& visit);
 
   Batch batch_;
   size_t memory_;

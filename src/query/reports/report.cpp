@@ -45,6 +45,8 @@ bool apply_directive(std::string_view line, Report& report) {
     report.optional.push_back(split_first_word(rest));
   } else if (directive == "@empty") {
     report.why_empty += (report.why_empty.empty() ? "" : " ") + rest;
+  } else if (directive == "@note") {
+    report.note = rest;
   } else if (directive == "@keys") {
     report.keys = split_list(rest);
   } else if (directive == "@by") {

@@ -80,6 +80,7 @@ struct Report {
   std::vector<std::pair<std::string, std::string>> optional{};  // a table, and "column TYPE, ..."
   std::optional<std::vector<std::string>> keys{};               // without them it cannot be compared
   std::string why_empty{};
+  std::string note{};
   bool is_own = false;
   std::vector<std::string> default_by{};
   std::vector<Parameter> parameters{};

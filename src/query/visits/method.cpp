@@ -40,7 +40,7 @@ VisitMethod::VisitMethod(const lake::Snapshot& snapshot)
   std::string text =
       fmt::format("{} {} {} {} {}\n{}\n{}\n{}\n{}\n{}\n", kVisitsVersion, steps::kNetworksVersion, gap,
                   number(site_has_assets), number(is_proxied), always_pages, never_pages,
-                  join(page_keys, ","), steps::call_pattern(), tagged_query_pattern());
+                  join(page_keys, ","), steps::call_names(), tagged_query_pattern());
   for (const std::string_view pattern : {steps::kSecretPattern, steps::kConsolePattern, steps::kLoginPattern,
                                          steps::kFormPattern, steps::kBackOfficePattern}) {
     text += pattern;

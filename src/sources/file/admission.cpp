@@ -163,7 +163,8 @@ Error wrong_format(const engine::Pipeline& pipeline, const engine::Sample& sampl
   const Line& shown = typical_misfit(pipeline, sample, misfits);
   return mismatch_error(pipeline, sample, shown.record, fmt::format("{}:{}", name, shown.index + 1), headline,
                         shown.header)
-      .hint(format_hint(pipeline, sample));
+      .hint(name.ends_with(".toml") ? "a pipeline file is given with --config"
+                                    : format_hint(pipeline, sample));
 }
 
 // A short input is read whatever it holds, because a few lines do not prove that the format is wrong.

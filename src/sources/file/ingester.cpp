@@ -280,7 +280,10 @@ std::optional<Ingester::Result> Ingester::append(Target target, const ListedInpu
   const bool has_records = instance_.uncommitted_of(log).read() > 0;
   const bool has_position = has_records || (!shared.empty() && !lines.checksums.empty());
   const bool was_rewritten = input.was_rewritten();
-  if (target.has_more && !target.is_grouped && (was_rewritten || !has_position)) instance_.rollback();
+  if (target.has_more && (was_rewritten || (!has_position && !target.is_grouped))) {
+    instance_.rollback();
+    drop_group();
+  }
   if (was_rewritten) return std::nullopt;
 
   Result result{

@@ -11,7 +11,7 @@
 
 namespace logsmelt::sources {
 
-// Stores the new lines of one input after another, each in one commit. Small objects that are new form a
+// Stores the new lines of one input after another, each in one commit. Small inputs that are new may form a
 // group, which shares one commit. It lasts for one round of inputs.
 class Ingester {
  public:
@@ -42,14 +42,17 @@ class Ingester {
   void note_archive(const ListedInput& archive, std::span<const runtime::InputReport> members);
   // Whether it was shorter or unfinished when last read, so that little more than its end may be needed.
   [[nodiscard]] bool may_resume(const ListedInput& listed) const;
-  // Throws InputError if the input is at fault. The result for an object holds only if take_dropped() does
-  // not name it after finish().
+  // Throws InputError if the input is at fault. The result for a group's member holds only if take_dropped()
+  // does not name it after finish().
   Result store(const ListedInput& listed, const Progress& progress = {});
+  // Objects may always join a group. Files may only while this is on.
+  void group_files(bool is_on) { groups_files_ = is_on; }
+  [[nodiscard]] bool has_group() const { return !group_.changes.empty(); }
   // Commits the group, and records the files that had no new lines.
   void finish();
   // Gives up the group, whose rows have been rolled back or will never be committed.
   void drop_group();
-  // The objects whose group was not committed, as when another run stored one of them first.
+  // The inputs whose group was not committed, as when another run stored one of them first.
   std::set<std::string> take_dropped() { return std::exchange(dropped_, {}); }
 
   SeenFiles& seen_files() { return seen_files_; }
@@ -113,6 +116,7 @@ class Ingester {
   std::optional<AnchorIndex> anchors_for_files_;  // it lasts from one input to the next
   std::optional<AnchorIndex> anchors_for_growth_;
   std::map<lake::LogId, std::string> first_files_;  // for each log of this round, the first file that held it
+  bool groups_files_ = false;
   Group group_;
   std::set<std::string> dropped_;
 };

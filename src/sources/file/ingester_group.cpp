@@ -1,4 +1,4 @@
-// How the Ingester commits many small objects together. A commit costs several fsyncs and a Parquet file,
+// How the Ingester commits many small inputs together. A commit costs several fsyncs and a Parquet file,
 // which is far more than reading a few hundred lines.
 #include "sources/file/ingester.h"
 #include "sources/file/input_error.h"
@@ -8,8 +8,8 @@ namespace logsmelt::sources {
 // The rows of one member cannot be rolled back alone. So an input is first read without the pipeline, which
 // finds damage, and lines that the lake or the group may have.
 bool Ingester::can_join_group(const Target& target, const ListedInput& listed, io::Input& input) {
-  if (!listed.remote || input.stored_size() > kLargestGrouped || target.is_known ||
-      !target.suspects.empty()) {
+  const bool may_join = listed.remote || (groups_files_ && listed.is_regular_file() && !listed.member);
+  if (!may_join || input.stored_size() > kLargestGrouped || target.is_known || !target.suspects.empty()) {
     return false;
   }
   AnchorIndex* stored = target.change.is_separate ? nullptr : &anchors_for(target);

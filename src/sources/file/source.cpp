@@ -9,7 +9,7 @@
 #include "runtime/lake_settings.h"
 #include "runtime/settings/budget.h"
 #include "sources/file/follower.h"
-#include "sources/file/ingester.h"
+#include "sources/file/group_loop.h"
 #include "sources/file/input_error.h"
 #include "sources/file/input_loop.h"
 #include "sources/file/path_labels.h"
@@ -94,7 +94,8 @@ class FileSource final : public runtime::Source {
 
  private:
   // Adds the handlers that report to the user.
-  void read_all(const runtime::PipelineInstance& instance, InputHandlers handlers) {
+  void read_all(const runtime::PipelineInstance& instance, InputHandlers handlers,
+                Ingester* ingester = nullptr) {
     std::optional<io::ReadAheadQueue> queue =
         read_ahead_for(inputs_, runtime::Budget::of(instance.config().run));
     std::vector<ListedInput> inputs = inputs_;
@@ -106,7 +107,11 @@ class FileSource final : public runtime::Source {
       run_.reporter.finished(input);
       run_.report.add(std::move(input));
     };
-    read_each(inputs, filter_, handlers);
+    if (ingester == nullptr) {
+      read_each(inputs, filter_, handlers);
+    } else {
+      store_each(inputs, filter_, handlers, *ingester);
+    }
   }
 
   void read_what_is_new(runtime::PipelineInstance& instance, lake::Lake& lake) {
@@ -122,8 +127,8 @@ class FileSource final : public runtime::Source {
              {.skip = std::bind_front(&Ingester::unchanged, &ingester),
               .read = [&](const ListedInput& input,
                           const Progress& progress) { return ingester.store(input, progress).report; },
-              .unpacked = std::bind_front(&Ingester::note_archive, &ingester)});
-    ingester.finish();
+              .unpacked = std::bind_front(&Ingester::note_archive, &ingester)},
+             &ingester);
     if (has_new_settings) note_new_settings(run_, instance);
   }
 

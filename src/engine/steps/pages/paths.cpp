@@ -68,12 +68,8 @@ bool is_call(std::string_view path) {
          is_digit(rest[kVersionedApi.size()]);
 }
 
-std::string call_pattern() {
-  const auto any_of = [](const auto& names) {
-    return replace_all(fmt::format("({})", fmt::join(names, "|")), {{".", "\\."}});
-  };
-  return fmt::format(R"((?s)^/({}(/|$)|{}/?$|(.*/)?{}/?$|.*\.{}/?$|[^/]*/api/v\d))", any_of(kFirstFolders),
-                     any_of(kWholePaths), any_of(kLastNames), any_of(kExtensions));
+std::string call_names() {
+  return fmt::format("{} {} {} {} {}", kFirstFolders, kWholePaths, kLastNames, kExtensions, kVersionedApi);
 }
 
 }  // namespace logsmelt::engine::steps

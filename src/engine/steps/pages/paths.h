@@ -1,5 +1,5 @@
 // What a path says about a request. The step `pages`, detection and visits share these definitions. The
-// patterns are in RE2's syntax, which DuckDB uses too.
+// patterns are in RE2's syntax.
 #pragma once
 
 #include <string>
@@ -9,8 +9,8 @@ namespace logsmelt::engine::steps {
 
 // Whether it is an API call, a socket, a beacon or a data file. These are neither pages nor a page's assets.
 bool is_call(std::string_view path);
-// Matches the same paths as is_call().
-std::string call_pattern();
+// The names that is_call() looks for, as one text. Stored results that depend on them keep its hash.
+std::string call_names();
 
 // Files that no page links to, and that hold secrets if they exist. A name that goes on with a hyphen
 // is an article's title, as in /blog/wp-config-tips, so these patterns do not match it.

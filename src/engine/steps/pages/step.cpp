@@ -74,6 +74,7 @@ class PagesState final : public StepState {
     const Column& paths = batch[path_];
     const Code get = methods.dictionary->add("GET");
     documents_.follow(*paths.dictionary);
+    documents_.prefetch(paths.codes);
     for (Row row = 0; row < batch.rows(); ++row) {
       const int8_t page_for = documents_.get(paths.codes[row], [&] {
         return paths.codes[row] == kNullCode ? int8_t{0} : methods_of_page(paths.text(row));
