@@ -28,9 +28,11 @@ uint8_t roles_of(std::string_view path) {
   static const RE2 never_linked(
       R"((?i)/(phpmyadmin[\d._-]*(/|$)|boaform/|hnap1|wp-admin/(install|setup-config)\.php))");
   static const RE2 back_office(engine::steps::kBackOfficePattern);
-  // Most paths have no role, and one pass shows that.
-  static const RE2 any(fmt::format("(?:{})|(?:{})|(?:{})|(?:{})|(?:{})", secret.pattern(), console.pattern(),
-                                   login.pattern(), form.pattern(), never_linked.pattern()));
+  // Most paths have no role, and one pass shows that. Threads that share a pattern would contend for its
+  // lock.
+  thread_local const RE2 any(fmt::format("(?:{})|(?:{})|(?:{})|(?:{})|(?:{})", secret.pattern(),
+                                         console.pattern(), login.pattern(), form.pattern(),
+                                         never_linked.pattern()));
   if (!RE2::PartialMatch(path, any)) return 0;
 
   unsigned roles = 0;

@@ -23,9 +23,11 @@ void add_roles(std::string_view path, PathFacts& facts) {
   static const RE2 form(steps::kFormPattern);
   static const RE2 back_office(steps::kBackOfficePattern);
   static const RE2 beacon(R"((piwik|matomo)\.php$|beacon|/(collect|rum|api/(event|send))$)");
-  // Most paths have no role, and one pass shows that.
-  static const RE2 any(fmt::format("(?:{})|(?:{})|(?:{})|(?:{})|(?:{})", secret.pattern(), console.pattern(),
-                                   login.pattern(), form.pattern(), beacon.pattern()));
+  // Most paths have no role, and one pass shows that. Threads that share a pattern would contend for its
+  // lock.
+  thread_local const RE2 any(fmt::format("(?:{})|(?:{})|(?:{})|(?:{})|(?:{})", secret.pattern(),
+                                         console.pattern(), login.pattern(), form.pattern(),
+                                         beacon.pattern()));
   if (!RE2::PartialMatch(path, any)) return;
   facts.is_beacon = RE2::PartialMatch(path, beacon);
   facts.is_login = RE2::PartialMatch(path, login);
