@@ -52,6 +52,17 @@ def wait_for_summaries(lake: Path) -> None:
     print(f"{lake}: summaries in {time.monotonic() - began:.0f} s, {made} MB beside {hits} MB", flush=True)
 
 
+def ask_for_a_week(logsmelt: str, lake: Path) -> None:
+    """The first query judges the visits of its days, and the next one finds them stored."""
+    shutil.rmtree(lake / SUMMARIES, ignore_errors=True)
+    days = sorted(f"{day.parent.name[3:]}{day.name[4:]}" for day in lake.glob("hits/*/*"))
+    week = (logsmelt, "report", "traffic", "--lake", lake, "--from", days[-8], "--to", days[-2])
+    first, again = run(*week), run(*week)
+    print(
+        f"{lake}: a week's traffic in {first.seconds:.1f} s, and again in {again.seconds:.1f} s", flush=True
+    )
+
+
 def draw(logsmelt: str, lake: Path) -> None:
     shutil.rmtree(lake / SUMMARIES, ignore_errors=True)
     command = [logsmelt, "serve", "--lake", str(lake), "--listen", "0"]
@@ -69,4 +80,5 @@ def measure(logsmelt: str, hits: int) -> None:
     """In the second lake every request has a random client, so summaries save almost nothing."""
     for name, lines in (("visits", simulated(logsmelt, hits)), ("scattered", traffic.lines(hits, DAYS))):
         fill(logsmelt, Path(f"{name}-lake"), lines)
+        ask_for_a_week(logsmelt, Path(f"{name}-lake"))
         draw(logsmelt, Path(f"{name}-lake"))

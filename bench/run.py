@@ -69,6 +69,7 @@ def main() -> None:
     size = Path("access.log").stat().st_size / 2**20
     print(f"{hardware()}; {args.threads} threads; {args.lines:,} lines, {size:,.0f} MB", flush=True)
     for part in args.only:
+        print(f"== {part}", flush=True)
         parts[part]()
 
 
