@@ -55,20 +55,22 @@ const parquet::Page& ChunkPages::next() {
 }
 
 std::string_view ChunkPages::read_into(Buffer<char>& bytes) const {
-  const auto stored = static_cast<size_t>(page_->size());
+  const auto source_size = static_cast<size_t>(page_->size());
   if (!is_zstd_) {
-    bytes.resize(stored);
-    std::copy_n(reinterpret_cast<const char*>(page_->data()), stored, bytes.data());
+    bytes.resize(source_size);
+    std::copy_n(reinterpret_cast<const char*>(page_->data()), source_size, bytes.data());
     return std::string_view(bytes);
   }
   // libparquet makes a context for each page. That asks the CPU for its features, which is slow in a VM.
   thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                                   ZSTD_freeDCtx);
-  const uint64_t size = ZSTD_getFrameContentSize(page_->data(), stored);
-  if (size > std::min<uint64_t>(chunk_size_, INT32_MAX)) throw parquet::ParquetException("a page is damaged");
-  bytes.resize(size);
-  const size_t result = ZSTD_decompressDCtx(context.get(), bytes.data(), size, page_->data(), stored);
-  if (result != size) throw parquet::ParquetException("a page is damaged: ", ZSTD_getErrorName(result));
+  const uint64_t capacity = ZSTD_getFrameContentSize(page_->data(), source_size);
+  if (capacity > std::min<uint64_t>(chunk_size_, INT32_MAX))
+    throw parquet::ParquetException("a page is damaged");
+  bytes.resize(capacity);
+  const size_t result =
+      ZSTD_decompressDCtx(context.get(), bytes.data(), capacity, page_->data(), source_size);
+  if (result != capacity) throw parquet::ParquetException("a page is damaged: ", ZSTD_getErrorName(result));
   return std::string_view(bytes);
 }
 
