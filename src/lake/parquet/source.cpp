@@ -65,8 +65,9 @@ std::string_view ChunkPages::read_into(Buffer<char>& bytes) const {
   thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                                   ZSTD_freeDCtx);
   const uint64_t capacity = ZSTD_getFrameContentSize(page_->data(), source_size);
-  if (capacity > std::min<uint64_t>(chunk_size_, INT32_MAX))
+  if (capacity > std::min<uint64_t>(chunk_size_, INT32_MAX)) {
     throw parquet::ParquetException("a page is damaged");
+  }
   bytes.resize(capacity);
   const size_t result =
       ZSTD_decompressDCtx(context.get(), bytes.data(), capacity, page_->data(), source_size);
