@@ -105,7 +105,7 @@ fuzz: ## Each libFuzzer target for FUZZ_SECONDS; what they find lands in build/f
 
 conformance: build ## Tests over the outside corpus that LOGSMELT_CORPUS names. They need chromium
 	$(PYTEST) -n $(JOBS) tests/conformance
-	cd web && $(ENV)/bin/npm run --silent test:corpus
+	cd web && LOGSMELT_CORPUS='$(abspath $(LOGSMELT_CORPUS))' $(ENV)/bin/npm run --silent test:corpus
 
 bench: build python build/kafka/.installed build/chdb/.installed ## Speed, beside peers. It needs GNU time, goaccess, mawk and java
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target geo_bench
