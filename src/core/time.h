@@ -22,7 +22,8 @@ struct TimeSpan {
 };
 
 constexpr Millis round_down(Millis time, Millis unit) {
-  return time - (((time % unit) + unit) % unit);
+  const Millis rest = time % unit;
+  return time - rest - (rest < 0 ? unit : 0);
 }
 
 // Returns nullopt for a date that does not exist.

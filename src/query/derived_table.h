@@ -14,10 +14,9 @@ class DerivedTable {
   DerivedTable(Path file, const Schema& schema)
       : file_(std::move(file)), parquet_(file_.unfinished(), schema, lake::ParquetFlavor::standard) {}
 
-  // Writes the first `rows` rows as a row group.
+  // Writes the columns, which have `rows` rows, as a row group.
   void write(std::span<const Column> columns, size_t rows) {
-    while (rows_.size() < rows) rows_.push_back(static_cast<Row>(rows_.size()));
-    parquet_.write_row_group(columns, std::span(rows_).first(rows), chunks_);
+    parquet_.write_row_group(rows, [&](size_t index, Column& to) { to = columns[index]; }, chunks_);
   }
 
   void finish() {
@@ -29,7 +28,6 @@ class DerivedTable {
   DerivedFile file_;
   lake::ParquetFile parquet_;
   lake::ChunkWriter chunks_;
-  Buffer<Row> rows_;
 };
 
 }  // namespace logsmelt::query

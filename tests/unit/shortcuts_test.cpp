@@ -7,6 +7,7 @@
 #include "engine/parse/ipv4_parser.h"
 #include "engine/parse/prefilter.h"
 #include "engine/steps/agents/literal_index.h"
+#include "lake/writer/packed_numbers.h"
 #include "support.h"
 
 namespace logsmelt {
@@ -85,6 +86,54 @@ TEST(Dotted, ReadsExactlyTheUsualSpellingWhateverFollowsIt) {
     addresses += is_usual ? 1 : 0;
   }
   EXPECT_GT(addresses, 3000);
+}
+
+template <typename Number>
+void expect_unpacked_as_appended(Number null) {
+  Random random(7);
+  lake::PackedNumbers packed;
+  std::vector<Number> plain;
+  for (size_t bits = 0; bits <= 8 * sizeof(Number); ++bits) {
+    for (const size_t count : {0U, 1U, 70U}) {
+      const uint64_t base = random.below(2) * random.bits();
+      const size_t nulls_in_4 = random.below(3);
+      for (size_t row = 0; row < count; ++row) {
+        const uint64_t value = base + (bits == 0 ? 0 : random.bits() >> (64 - bits));
+        plain.push_back(random.below(4) < nulls_in_4 ? null : static_cast<Number>(value));
+      }
+      packed.append<Number>(std::span(plain).last(count));
+    }
+  }
+  // Runs of rows, and gaps, that are shorter and longer than a batch.
+  for (const size_t run : {1U, 5U, 200U, 100'000U}) {
+    std::vector<Row> rows;
+    std::vector<Number> expected;
+    bool is_wanted = true;
+    for (Row row = 0; row < plain.size(); ++row) {
+      if (random.below(run) == 0) is_wanted = random.below(2) == 0;
+      if (!is_wanted) continue;
+      rows.push_back(row);
+      expected.push_back(plain[row]);
+    }
+    std::vector<Number> unpacked(rows.size());
+    packed.unpack(rows, unpacked.data());
+    EXPECT_GT(rows.size(), 100);
+    EXPECT_TRUE(unpacked == expected) << run;
+  }
+}
+
+TEST(PackedNumbers, GivesBackWhatAPlainArrayHolds) {
+  expect_unpacked_as_appended(kNullInteger);
+  expect_unpacked_as_appended(kNullCode);
+  expect_unpacked_as_appended(-0.5);
+}
+
+TEST(PackedNumbers, ANullTakesNoMoreRoomThanASmallNumber) {
+  std::vector<int64_t> flags(1000, 1);
+  flags[0] = flags[500] = kNullInteger;
+  lake::PackedNumbers packed;
+  packed.append<int64_t>(flags);
+  EXPECT_LT(packed.memory(), 1100);
 }
 
 TEST(Ipv4Cache, MayForgetButIsNeverWrong) {

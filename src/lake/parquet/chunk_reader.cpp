@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "core/bytes.h"
+#include "core/vectorized.h"
 #include "lake/parquet/decodings.h"
 #include "lake/parquet/int96.h"
 
@@ -122,7 +123,7 @@ void ChunkReader::decode(const parquet::DataPageV1& page) {
   if (!begins_with_run(levels, 1, rows)) {
     levels_.resize(rows);
     expect_intact(get_hybrid(levels, 1, levels_));
-    count -= static_cast<size_t>(std::ranges::count(levels_, 0U));
+    count -= static_cast<size_t>(vectorized([&] { return std::ranges::count(levels_, 0U); }));
   }
   if (count == 0) return;
 
@@ -133,8 +134,11 @@ void ChunkReader::decode(const parquet::DataPageV1& page) {
     const auto indices = std::span(entries_).first(count);
     expect_intact(!bytes.empty() &&
                   get_hybrid(bytes.substr(1), static_cast<uint8_t>(bytes.front()), indices));
-    uint32_t highest = 0;
-    for (uint32_t& index : indices) highest = std::max(highest, index++);
+    const uint32_t highest = vectorized([&] {
+      uint32_t most = 0;
+      for (uint32_t& index : indices) most = std::max(most, index++);
+      return most;
+    });
     expect_intact(highest < (is_text ? entry_texts_.size() - 1 : entry_numbers_.size()));
   } else if (page.encoding() != Encoding::PLAIN &&
              (page.encoding() != Encoding::DELTA_BINARY_PACKED || physical_type_ != parquet::Type::INT64)) {

@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/vectorized.h"
 #include "lake/parquet/arrow.h"
 #include "lake/parquet/int96.h"
 
@@ -59,12 +60,6 @@ std::optional<Dictionary> merge_equal_values(const Dictionary& dictionary, std::
   return distinct;
 }
 
-bool is_sorted(std::span<const Row> rows) {
-  uint32_t falls = 0;
-  for (size_t i = 1; i < rows.size(); ++i) falls |= rows[i] < rows[i - 1] ? 1U : 0U;
-  return falls == 0;
-}
-
 std::shared_ptr<arrow::Buffer> buffer_view(std::span<const uint8_t> bytes) {
   return std::make_shared<arrow::Buffer>(bytes.data(), std::ssize(bytes));
 }
@@ -75,12 +70,15 @@ parquet::EncodedStatistics statistics_of(std::span<const int64_t> numbers, size_
   statistics.set_is_signed(true);
   statistics.set_null_count(static_cast<int64_t>(entries - numbers.size()));
   if (numbers.empty()) return statistics;
-  int64_t minimum = numbers.front();
-  int64_t maximum = minimum;
-  for (const int64_t number : numbers) {
-    minimum = std::min(minimum, number);
-    maximum = std::max(maximum, number);
-  }
+  const auto [minimum, maximum] = vectorized([&] {
+    int64_t least = numbers.front();
+    int64_t most = least;
+    for (const int64_t number : numbers) {
+      least = std::min(least, number);
+      most = std::max(most, number);
+    }
+    return std::pair(least, most);
+  });
   statistics.set_min({reinterpret_cast<const char*>(&minimum), bytes_each});
   statistics.set_max({reinterpret_cast<const char*>(&maximum), bytes_each});
   return statistics;
@@ -93,50 +91,65 @@ ChunkWriter::ChunkWriter() : compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
   ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
 }
 
-template <typename From, typename To>
-void ChunkWriter::gather(const Buffer<From>& from, std::span<const Row> rows, Buffer<To>& to) {
-  to.resize(from.empty() ? 0 : rows.size());
+template <typename Value>
+void ChunkWriter::drop_nulls(Buffer<Value>& values) {
   // Each loop is simple enough to be vectorized, apart from the last, which most columns do not need.
-  const auto convert = [](From value) { return std::bit_cast<To>(value); };
-  if (!to.empty() && rows.back() - rows.front() + 1 == rows.size() && is_sorted(rows)) {
-    std::ranges::transform(std::span(from).subspan(rows.front(), rows.size()), to.begin(), convert);
-  } else {
-    for (size_t i = 0; i < to.size(); ++i) to[i] = convert(from[rows[i]]);
-  }
-  const auto is_set = [](To value) { return is_value(std::bit_cast<From>(value)); };
-  uint32_t count = 0;
-  for (const To value : to) count += is_set(value) ? 1U : 0U;
-  values_ = count;
-  if (count > 0 && count < rows.size()) {
-    definitions_.resize(rows.size());
-    std::ranges::transform(to, definitions_.begin(), is_set);
-    for (To* next = to.data(); const To value : to) {
+  const auto is_set = [](Value value) { return is_value(value); };
+  values_ = static_cast<size_t>(vectorized([&] { return std::ranges::count_if(values, is_set); }));
+  if (values_ > 0 && values_ < values.size()) {
+    definitions_.resize(values.size());
+    vectorized([&] { std::ranges::transform(values, definitions_.begin(), is_set); });
+    for (Value* next = values.data(); const Value value : values) {
       *next = value;
-      next += is_set(value) ? 1 : 0;
+      next += is_value(value) ? 1 : 0;
     }
   }
-  to.resize(count);
+  values.resize(values_);
+}
+
+void ChunkWriter::gather_values(Part part) {
+  if (column_.type == Type::text) {
+    drop_nulls(column_.codes);
+    codes_ = column_.codes;
+    return;
+  }
+  if (holds_text(column_.type)) {
+    gather_nested(part);
+    return;
+  }
+  if (column_.type == Type::real) {
+    drop_nulls(column_.reals);
+    column_.integers.resize(values_);
+    std::ranges::transform(column_.reals, column_.integers.begin(),
+                           [](double real) { return std::bit_cast<int64_t>(real); });
+  } else {
+    drop_nulls(column_.integers);
+  }
+  numbers_ = column_.integers;
+  column_.codes.resize(values_);
+  codes_ = column_.codes;
 }
 
 // The levels are 0 for a row with no items, 2 for a key or a NULL item, and 3 for any other item.
-void ChunkWriter::gather_nested(const Column& column, Part part, std::span<const Row> rows) {
+void ChunkWriter::gather_nested(Part part) {
   depth_ = part == Part::keys ? 2 : 3;
   const size_t stride = part == Part::whole ? 1 : 2;
-  codes_.clear();
-  for (const Row row : rows) {
-    const std::span<const Code> items = column.items(row);
+  nested_codes_.clear();
+  for (Row row = 0; row < entries_; ++row) {
+    const std::span<const Code> items = column_.items(row);
     if (items.empty()) {
       definitions_.push_back(0);
       repetitions_.push_back(0);
     }
     for (size_t at = part == Part::values ? 1 : 0; at < items.size(); at += stride) {
       const bool is_present = part == Part::keys || items[at] != kNullCode;
-      if (is_present) codes_.push_back(items[at]);
+      if (is_present) nested_codes_.push_back(items[at]);
       definitions_.push_back(is_present ? depth_ : 2);
       repetitions_.push_back(at < stride ? 0 : 1);
     }
   }
   entries_ = definitions_.size();
+  codes_ = nested_codes_;
   values_ = codes_.size();
 }
 
@@ -175,7 +188,8 @@ void ChunkWriter::write_pages(Encoding encoding, auto put_values, size_t max_ent
     const size_t count = end - first;
     size_t values = values_ > 0 ? count : 0;
     if (!definitions_.empty()) {
-      values = static_cast<size_t>(std::ranges::count(std::span(definitions_).subspan(first, count), depth_));
+      values = static_cast<size_t>(vectorized(
+          [&] { return std::ranges::count(std::span(definitions_).subspan(first, count), depth_); }));
     }
 
     page_.clear();
@@ -204,7 +218,7 @@ void ChunkWriter::write_indexed(size_t distinct) {
   if (flavor_ == ParquetFlavor::standard && width < 16) width = std::bit_ceil(width);
   const auto put_indices = [&](size_t first, size_t count) {
     page_.put(width);
-    put_hybrid(std::span(codes_).subspan(first, count), width, page_);
+    put_hybrid(codes_.subspan(first, count), width, page_);
   };
   write_pages(Encoding::dictionary, put_indices, kPageEntries);
 }
@@ -226,9 +240,7 @@ void ChunkWriter::write_text(const Dictionary& dictionary) {
   }
   if (!dictionary.distinct() || has_long_rare_values(dictionary, codes_)) {
     const size_t each = 1 + (dictionary.memory() / dictionary.size());
-    const auto put = [&](size_t first, size_t count) {
-      put_text(dictionary, std::span(codes_).subspan(first, count));
-    };
+    const auto put = [&](size_t first, size_t count) { put_text(dictionary, codes_.subspan(first, count)); };
     write_pages(Encoding::plain, put, std::min(1 + (kPageBytes / each), kPageEntries));
     return;
   }
@@ -262,7 +274,6 @@ bool ChunkWriter::index_numbers() {
   if (indices_.size() < kSlots) indices_.resize(kSlots, 0);
   used_numbers_.clear();
   used_codes_.clear();
-  codes_.resize(numbers_.size());
   for (size_t i = 0; i < numbers_.size() && used_numbers_.size() < kSlots / 2; ++i) {
     size_t slot = (static_cast<uint64_t>(numbers_[i]) * factor) >> (64 - kSlotBits);
     while (indices_[slot] != 0 && used_numbers_[indices_[slot] - 1] != numbers_[i]) {
@@ -295,69 +306,60 @@ void ChunkWriter::write_numbers(size_t bytes_each, Encoding otherwise) {
     return;
   }
   const auto put = [&](size_t first, size_t count) {
-    put_numbers(std::span(numbers_).subspan(first, count), bytes_each);
+    put_numbers(numbers_.subspan(first, count), bytes_each);
   };
   write_pages(Encoding::plain, put, kPageEntries);
 }
 
 void ChunkWriter::write_deltas() {
-  const auto put = [&](size_t first, size_t count) {
-    put_deltas(std::span(numbers_).subspan(first, count), page_);
-  };
+  const auto put = [&](size_t first, size_t count) { put_deltas(numbers_.subspan(first, count), page_); };
   write_pages(Encoding::deltas, put, kPageEntries);
 }
 
 void ChunkWriter::write_int96() {
   const auto put = [&](size_t first, size_t count) {
-    for (const Millis instant : std::span(numbers_).subspan(first, count)) page_.put(to_int96(instant));
+    for (const Millis instant : numbers_.subspan(first, count)) page_.put(to_int96(instant));
   };
   write_pages(Encoding::plain, put, kPageEntries);
 }
 
-int64_t ChunkWriter::write(const Column& column, Part part, std::span<const Row> rows, ParquetFlavor flavor,
-                           parquet::PageWriter& pages, parquet::ColumnChunkMetaDataBuilder& metadata) {
+int64_t ChunkWriter::write(Part part, size_t rows, ParquetFlavor flavor, parquet::PageWriter& pages,
+                           parquet::ColumnChunkMetaDataBuilder& metadata) {
   pages_ = &pages;
   flavor_ = flavor;
   size_ = 0;
   has_dictionary_ = false;
-  entries_ = rows.size();
+  entries_ = rows;
   depth_ = 1;
   definitions_.clear();
   repetitions_.clear();
-  if (column.type == Type::text) {
-    gather(column.codes, rows, codes_);
-  } else if (holds_text(column.type)) {
-    gather_nested(column, part, rows);
-  } else if (column.type == Type::real) {
-    gather(column.reals, rows, numbers_);
-  } else {
-    gather(column.integers, rows, numbers_);
-  }
+  gather_values(part);
 
-  const size_t bytes_each = column.type == Type::int32 ? 4 : 8;
-  const bool is_int96 = column.type == Type::timestamp && flavor == ParquetFlavor::hive2;
+  const Type type = column_.type;
+  const size_t bytes_each = type == Type::int32 ? 4 : 8;
+  const bool is_int96 = type == Type::timestamp && flavor == ParquetFlavor::hive2;
   if (values_ == 0) {
     write_pages(Encoding::plain, [](size_t, size_t) {}, entries_);
-  } else if (holds_text(column.type)) {
-    write_text(*column.dictionary);
-  } else if (column.type == Type::boolean) {
-    codes_.resize(values_);
-    std::ranges::transform(numbers_, codes_.begin(), [](int64_t flag) { return flag == 1; });
+  } else if (holds_text(type)) {
+    write_text(*column_.dictionary);
+  } else if (type == Type::boolean) {
+    vectorized(
+        [&] { std::ranges::transform(numbers_, codes_.begin(), [](int64_t flag) { return flag == 1; }); });
     write_pages(
         Encoding::plain,
-        [&](size_t first, size_t count) { put_packed(std::span(codes_).subspan(first, count), 1, page_); },
+        [&](size_t first, size_t count) { put_packed(codes_.subspan(first, count), 1, page_); },
         kPageEntries);
   } else if (is_int96) {
     write_int96();
-  } else if (column.type == Type::int32 || column.type == Type::real || flavor == ParquetFlavor::hive2) {
+  } else if (type == Type::int32 || type == Type::real || flavor == ParquetFlavor::hive2) {
     write_numbers(bytes_each, Encoding::plain);
-  } else if (column.type == Type::int64) {
+  } else if (type == Type::int64) {
     write_numbers(bytes_each, Encoding::deltas);
   } else {
     write_deltas();
   }
   // Statistics need an extra pass, so only columns that prune row groups get them. INT96 has no sort order.
-  if ((column.type == Type::timestamp && !is_int96) || column.type == Type::int32) {
+  if ((type == Type::timestamp && !is_int96) || type == Type::int32) {
     metadata.SetStatistics(statistics_of(numbers_, bytes_each, entries_));
   }
   pages.Close(has_dictionary_, false);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/bytes.h"
+#include "core/vectorized.h"
 
 namespace logsmelt::lake {
 namespace {
@@ -45,11 +46,23 @@ uint64_t from_zigzag(uint64_t value) {
   return true;
 }
 
+template <typename Word>
+bool widen(std::string_view bytes, std::span<uint32_t> out) {
+  if (out.size() > bytes.size() / sizeof(Word)) return false;
+  for (size_t index = 0; index < out.size(); ++index)
+    out[index] = load<Word>(bytes.data() + (index * sizeof(Word)));
+  return true;
+}
+
 }  // namespace
 
 bool get_packed(std::string_view bytes, unsigned width, std::span<uint32_t> out) {
-  return unpack(bytes, width, out.size(),
-                [out](size_t index, uint64_t value) { out[index] = static_cast<uint32_t>(value); });
+  return vectorized([&] {
+    if (width == 8) return widen<uint8_t>(bytes, out);
+    if (width == 16) return widen<uint16_t>(bytes, out);
+    return unpack(bytes, width, out.size(),
+                  [out](size_t index, uint64_t value) { out[index] = static_cast<uint32_t>(value); });
+  });
 }
 
 bool get_hybrid(std::string_view bytes, unsigned width, std::span<uint32_t> out) {

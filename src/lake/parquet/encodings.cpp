@@ -3,6 +3,8 @@
 #include <array>
 #include <limits>
 
+#include "core/vectorized.h"
+
 namespace logsmelt::lake {
 namespace {
 
@@ -40,11 +42,24 @@ void pack_by(std::span<const T> values, unsigned width, uint8_t* out) {
   for (; at < values.size(); ++at) step(values[at], width);
 }
 
+template <typename Word, typename T>
+void narrow(std::span<const T> values, uint8_t* out) {
+  for (const T value : values) {
+    const auto word = static_cast<Word>(value);
+    std::memcpy(out, &word, sizeof word);
+    out += sizeof word;
+  }
+}
+
 template <typename T>
 void pack(std::span<const T> values, unsigned width, PageBytes& page) {
   uint8_t* out = page.extend(((values.size() * width) + 7) / 8);
   if (width == 8 * sizeof(T)) {
     std::memcpy(out, values.data(), values.size_bytes());
+  } else if (width == 8) {
+    vectorized([&] { narrow<uint8_t>(values, out); });
+  } else if (width == 16) {
+    vectorized([&] { narrow<uint16_t>(values, out); });
   } else if (width * 4 <= kMaxPackedWidth) {
     pack_by<4>(values, width, out);
   } else if (width * 2 <= kMaxPackedWidth) {

@@ -113,22 +113,25 @@ ParquetFile::ParquetFile(const Path& path, const Schema& schema, ParquetFlavor f
 
 ParquetFile::~ParquetFile() = default;
 
-void ParquetFile::write_row_group(std::span<const Column> columns, std::span<const Row> rows,
+void ParquetFile::write_row_group(size_t rows, const std::function<void(size_t index, Column& to)>& fill,
                                   ChunkWriter& chunks) {
   parquet::RowGroupMetaDataBuilder* group = footer_->AppendRowGroup();
   int64_t size = 0;
-  const auto write = [&](const Column& column, ChunkWriter::Part part) {
+  const auto write = [&](ChunkWriter::Part part) {
     parquet::ColumnChunkMetaDataBuilder* metadata = group->NextColumnChunk();
     const auto pages = open_pages(stream_, flavor_, *metadata);
-    size += chunks.write(column, part, rows, flavor_, *pages, *metadata);
+    size += chunks.write(part, rows, flavor_, *pages, *metadata);
   };
-  for (const Column& column : columns) {
-    if (column.type == Type::text_map) write(column, ChunkWriter::Part::keys);
-    write(column, column.type == Type::text_map ? ChunkWriter::Part::values : ChunkWriter::Part::whole);
+  Column& column = chunks.column();
+  for (size_t index = 0; std::cmp_less(index, schema_->group_node()->field_count()); ++index) {
+    fill(index, column);
+    if (column.type == Type::text_map) write(ChunkWriter::Part::keys);
+    write(column.type == Type::text_map ? ChunkWriter::Part::values : ChunkWriter::Part::whole);
   }
-  group->set_num_rows(std::ssize(rows));
+  column.dictionary = nullptr;  // or it would outlive its engine's
+  group->set_num_rows(static_cast<int64_t>(rows));
   group->Finish(size);
-  rows_ += std::ssize(rows);
+  rows_ += static_cast<int64_t>(rows);
   stream_->flush();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <span>
 
 #include "core/batch.h"
 #include "core/file.h"
@@ -25,7 +25,9 @@ class ParquetFile {
   ParquetFile& operator=(const ParquetFile&) = delete;
   ~ParquetFile();
 
-  void write_row_group(std::span<const Column> columns, std::span<const Row> rows, ChunkWriter& chunks);
+  // `fill` gives the rows of one column at a time, so that they need not all be in memory at once.
+  void write_row_group(size_t rows, const std::function<void(size_t index, Column& to)>& fill,
+                       ChunkWriter& chunks);
   // Writes the footer, which names the lake's time zone.
   void close(const std::string& zone, bool with_sync);
 

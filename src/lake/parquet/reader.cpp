@@ -93,15 +93,13 @@ void fill(const arrow::RecordBatch& rows, Batch& batch, const Path& path) {
   }
 }
 
-// It reads a page at a time, on the caller's thread, so that memory does not grow with the file.
-std::unique_ptr<parquet::arrow::FileReader> open_file(const Path& path) {
-  parquet::ReaderProperties properties(arrow::system_memory_pool());
-  properties.enable_buffered_stream();
+// It reads on the caller's thread.
+std::unique_ptr<parquet::arrow::FileReader> arrow_reader(const ParquetSource& source) {
   parquet::ArrowReaderProperties arrow_properties(false);
   arrow_properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MILLI);
   arrow_properties.set_pre_buffer(false);
   parquet::arrow::FileReaderBuilder builder;
-  check(builder.OpenFile(path, false, properties));
+  check(builder.Open(source.file, reader_properties(), source.metadata));
   return checked(builder.memory_pool(arrow::system_memory_pool())->properties(arrow_properties)->Build());
 }
 
@@ -134,8 +132,8 @@ int64_t row_width(parquet::RowGroupReader& group, int column, int64_t budget) {
 // The rows of a file, in batches of about `budget` bytes at most. It reads only the columns of the schema.
 class BoundedBatches {
  public:
-  BoundedBatches(const Path& path, const Schema& schema, size_t budget)
-      : source_(open_file(path)), budget_(static_cast<int64_t>(budget)) {
+  BoundedBatches(const ParquetSource& source, const Schema& schema, size_t budget)
+      : source_(arrow_reader(source)), budget_(static_cast<int64_t>(budget)) {
     const parquet::SchemaDescriptor& stored = *source_->parquet_reader()->metadata()->schema();
     for (int column = 0; column < stored.num_columns(); ++column) {
       if (schema.find(stored.GetColumnRoot(column)->name())) columns_.push_back(column);
@@ -153,14 +151,12 @@ class BoundedBatches {
   }
 
  private:
-  void open_group(int index) try {
+  void open_group(int index) {
     const auto group = source_->parquet_reader()->RowGroup(index);
     int64_t width = 1;
     for (const int column : columns_) width += row_width(*group, column, budget_);
     source_->set_batch_size(std::clamp<int64_t>(budget_ / width, 1, kBatchRows));
     batches_ = checked(source_->GetRecordBatchReader({index}, columns_));
-  } catch (const parquet::ParquetException& error) {
-    throw failure(error.what());
   }
 
   std::unique_ptr<parquet::arrow::FileReader> source_;
@@ -224,13 +220,14 @@ void ParquetReader::read(const Path& path, const DataFile& file, const Visitor& 
     if (is_flat_and_narrow(*source.metadata, batch_.schema())) {
       read_flat(source, path, file, visit);
     } else {
-      read_with_arrow(path, file, visit);
+      read_with_arrow(source, path, file, visit);
     }
   });
 }
 
-void ParquetReader::read_with_arrow(const Path& path, const DataFile& file, const Visitor& visit) {
-  BoundedBatches batches(path, batch_.schema(), std::min(memory_ / 4, kBatchBytes));
+void ParquetReader::read_with_arrow(const ParquetSource& source, const Path& path, const DataFile& file,
+                                    const Visitor& visit) {
+  BoundedBatches batches(source, batch_.schema(), std::min(memory_ / 4, kBatchBytes));
   std::shared_ptr<arrow::RecordBatch> rows;
   for (const FilePart& part : file.parts) {
     for (int64_t left = part.rows; left > 0;) {

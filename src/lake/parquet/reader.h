@@ -22,7 +22,8 @@ class ParquetReader {
 
  private:
   void read_flat(const ParquetSource& source, const Path& path, const DataFile& file, const Visitor& visit);
-  void read_with_arrow(const Path& path, const DataFile& file, const Visitor& visit);
+  void read_with_arrow(const ParquetSource& source, const Path& path, const DataFile& file,
+                       const Visitor& visit);
 
   Batch batch_;
   size_t memory_;

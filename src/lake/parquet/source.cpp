@@ -14,15 +14,12 @@
 #include "core/error.h"
 
 namespace logsmelt::lake {
-namespace {
 
 parquet::ReaderProperties reader_properties() {
   parquet::ReaderProperties properties(arrow::system_memory_pool());
   properties.enable_buffered_stream();
   return properties;
 }
-
-}  // namespace
 
 void with_parquet(const Path& path, const std::function<void(const ParquetSource& source)>& read) try {
   PARQUET_ASSIGN_OR_THROW(const auto file, arrow::io::ReadableFile::Open(path, arrow::system_memory_pool()));

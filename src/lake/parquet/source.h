@@ -14,6 +14,7 @@ namespace parquet {
 class FileMetaData;
 class Page;
 class PageReader;
+class ReaderProperties;
 }  // namespace parquet
 
 namespace logsmelt::lake {
@@ -23,6 +24,9 @@ struct ParquetSource {
   std::shared_ptr<arrow::io::RandomAccessFile> file;
   std::shared_ptr<parquet::FileMetaData> metadata;
 };
+
+// They read a page at a time, so that memory does not grow with the file.
+parquet::ReaderProperties reader_properties();
 
 // Calls `read` with the opened file, and turns a ParquetException into an Error that names the file.
 void with_parquet(const Path& path, const std::function<void(const ParquetSource& source)>& read);

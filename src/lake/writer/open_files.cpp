@@ -7,28 +7,24 @@
 
 namespace logsmelt::lake {
 
-void OpenFiles::write(Day day, std::span<const Column> columns, const RowsByLog& rows, ChunkWriter& chunks) {
+void OpenFiles::write(Day day, const RowBuffer& buffer, const GroupRows& rows, ChunkWriter& chunks) {
   constexpr int64_t kFileSize = int64_t{256} << 20;
   constexpr size_t kFooterBytesPerColumn = 700;
   Open& open = file_for(day);
   std::vector<FilePart>& parts = open.entry.parts;
-  Buffer<Row> joined;
-  for (const auto& [log, some] : rows) {
+  for (const auto& [log, some] : rows.by_log) {
     if (parts.empty() || parts.back().log != log) parts.push_back({.log = log});
     parts.back().rows += std::ssize(some);
-    TimeSpan& span = open.entry.span;
-    for (const Row row : some) {
-      span.from = std::min(span.from, columns[0].integers[row]);
-      span.until = std::max(span.until, columns[0].integers[row] + 1);
-    }
-    if (rows.size() > 1) joined.append_range(some);
   }
-  open.file->write_row_group(columns, rows.size() > 1 ? joined : rows.begin()->second, chunks);
+  TimeSpan& span = open.entry.span;
+  span = {.from = std::min(span.from, rows.span.from), .until = std::max(span.until, rows.span.until)};
+  open.file->write_row_group(
+      rows.size, [&](size_t index, Column& to) { buffer.unpack(index, rows, to); }, chunks);
   ++open.row_groups;
   ++row_groups_;
   if (open.file->bytes() >= kFileSize) close(day);
   // A file's footer grows in memory until it is closed.
-  if (row_groups_ * columns.size() * kFooterBytesPerColumn > limits_.memory / 2 && !open_.empty()) {
+  if (row_groups_ * schema_.fields.size() * kFooterBytesPerColumn > limits_.memory / 2 && !open_.empty()) {
     close(std::ranges::max_element(open_, {}, [](const auto& entry) {
             return entry.second.row_groups;
           })->first);

@@ -22,7 +22,7 @@ class OpenFiles {
       : staging_(staging), schema_(schema), limits_(limits), durable_(durable) {}
 
   // Adds one row group to that day's file.
-  void write(Day day, std::span<const Column> columns, const RowsByLog& rows, ChunkWriter& chunks);
+  void write(Day day, const RowBuffer& buffer, const GroupRows& rows, ChunkWriter& chunks);
   // Closes all files, and returns those created since the last call.
   std::vector<DataFile> finish();
   [[nodiscard]] bool empty() const { return open_.empty() && closed_.empty(); }

@@ -1,24 +1,39 @@
 #include "lake/writer/row_buffer.h"
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 
 namespace logsmelt::lake {
 namespace {
 
-template <typename T>
-void append(Buffer<T>& to, const Buffer<T>& from) {
-  const size_t size = to.size();
-  to.resize(size + from.size());
-  std::ranges::copy(from, to.data() + size);
+template <typename Number>
+void unpack_rows(const PackedNumbers& values, const GroupRows& rows, Buffer<Number>& to) {
+  to.resize(rows.size);
+  for (Number* next = to.data(); const Buffer<Row>& some : std::views::values(rows.by_log)) {
+    values.unpack(some, next);
+    next += some.size();
+  }
 }
 
 }  // namespace
+
+void GroupRows::add(const GroupRows& other) {
+  size += other.size;
+  span = {.from = std::min(span.from, other.span.from), .until = std::max(span.until, other.span.until)};
+  for (const auto& [log, some] : other.by_log) {
+    Buffer<Row>& rows = by_log[log];
+    const auto added = rows.insert(rows.end(), some.begin(), some.end());
+    std::ranges::inplace_merge(rows, added);
+  }
+}
 
 bool RowBuffer::accepts(const Batch& batch) const {
   for (size_t index = 0, stored = 0; stored < columns_.size() && rows_ > 0; ++index) {
     if (batch[index].dormant) continue;
     const auto& dictionary = batch[index].dictionary;
-    if (dictionary && dictionary->distinct() && dictionary != columns_[stored].dictionary) return false;
+    if (dictionary && dictionary->distinct() && dictionary != columns_[stored].column.dictionary)
+      return false;
     ++stored;
   }
   return true;
@@ -29,45 +44,88 @@ void RowBuffer::add(const Batch& batch, LogId log) {
     const Column& from = batch[index];
     if (from.dormant) continue;
     if (stored == columns_.size()) columns_.emplace_back();
-    Column& to = columns_[stored++];
-    to.type = from.type;
-    append(to.integers, from.integers);
-    append(to.reals, from.reals);
-    if (holds_text(from.type)) add_text(from, to);
-  }
-  Buffer<Row>* rows = nullptr;
-  for (const Millis instant : batch[0].integers) {
-    if (const Day next = zone_.day_of(instant); rows == nullptr || next != day_) {
-      day_changes_ += next != day_ ? 1 : 0;
-      day_ = next;
-      rows = &days_[day_][log];
+    Stored& to = columns_[stored++];
+    to.column.type = from.type;
+    if (holds_text(from.type)) {
+      add_text(from, to);
+    } else if (from.type == Type::real) {
+      to.values.append<double>(from.reals);
+    } else {
+      to.values.append<int64_t>(from.integers);
     }
-    rows->push_back(static_cast<Row>(rows_++));
+  }
+  add_times(batch[0].integers, log);
+}
+
+void RowBuffer::add_times(std::span<const Millis> times, LogId log) {
+  while (!times.empty()) {
+    const Day day = zone_.day_of(times.front());
+    day_changes_ += std::exchange(day_, day) != day ? 1 : 0;
+    GroupRows& group = days_[day];
+    TimeSpan span = group.span;
+    size_t count = 0;
+    for (; count < times.size() && zone_.day_of(times[count]) == day; ++count) {
+      span = {.from = std::min(span.from, times[count]), .until = std::max(span.until, times[count] + 1)};
+    }
+    group.span = span;
+    group.size += count;
+    largest_day_ = std::max(largest_day_, group.size);
+    Buffer<Row>& rows = group.by_log[log];
+    rows.resize(rows.size() + count);
+    std::ranges::iota(std::span(rows).last(count), static_cast<Row>(rows_));
+    rows_ += count;
+    times = times.subspan(count);
   }
 }
 
-void RowBuffer::add_text(const Column& from, Column& to) const {
+void RowBuffer::add_text(const Column& from, Stored& to) {
   const Dictionary& dictionary = *from.dictionary;
+  Column& column = to.column;
+  std::span<const Code> codes = from.codes;
   if (dictionary.distinct()) {
-    to.dictionary = from.dictionary;
-  } else if (!to.dictionary) {
-    to.dictionary = std::make_shared<Dictionary>(false);
+    column.dictionary = from.dictionary;
+  } else {
+    // The engine clears such a dictionary with every batch.
+    if (!column.dictionary) column.dictionary = std::make_shared<Dictionary>(false);
+    const Code shift = column.dictionary->take_all(dictionary);
+    codes_.resize(codes.size());
+    std::ranges::transform(codes, codes_.begin(),
+                           [shift](Code code) { return code == kNullCode ? code : code + shift; });
+    codes = codes_;
   }
+  if (from.type != Type::text) {
+    for (const uint32_t end : from.ends)
+      column.ends.push_back(static_cast<uint32_t>(column.codes.size()) + end);
+    column.codes.append_range(codes);
+  } else if (dictionary.size() > 1 || to.values.size() > 0) {
+    to.values.append<Code>(Buffer<Code>(rows_ - to.values.size(), kNullCode));
+    to.values.append(codes);
+  }
+}
+
+void RowBuffer::unpack(size_t column, const GroupRows& rows, Column& to) const {
+  const auto& [from, values] = columns_[column];
+  to.type = from.type;
+  to.dictionary = from.dictionary;
+  to.codes.clear();
+  to.ends.clear();
   if (from.type == Type::text) {
-    if (dictionary.size() == 1 && to.codes.empty()) return;
-    to.codes.resize(rows_, kNullCode);
+    if (values.size() > 0) unpack_rows(values, rows, to.codes);
+  } else if (holds_text(from.type)) {
+    for (const Row row : std::views::values(rows.by_log) | std::views::join) {
+      to.codes.append_range(from.items(row));
+      to.ends.push_back(static_cast<uint32_t>(to.codes.size()));
+    }
+  } else if (from.type == Type::real) {
+    unpack_rows(values, rows, to.reals);
+  } else {
+    unpack_rows(values, rows, to.integers);
   }
-  const size_t first = to.codes.size();
-  for (const uint32_t end : from.ends) to.ends.push_back(static_cast<uint32_t>(first) + end);
-  append(to.codes, from.codes);
-  if (dictionary.distinct()) return;
-  // The engine clears such a dictionary with every batch.
-  const Code shift = to.dictionary->take_all(dictionary);
-  for (Code& code : std::span(to.codes).subspan(first)) code += code == kNullCode ? 0 : shift;
 }
 
 void RowBuffer::clear() {
-  for (Column& column : columns_) {
+  for (auto& [column, values] : columns_) {
+    values.clear();
     column.resize(0);
     if (!column.dictionary) continue;
     if (column.dictionary->distinct()) {
@@ -79,13 +137,14 @@ void RowBuffer::clear() {
   days_.clear();
   day_changes_ = 0;
   rows_ = 0;
+  largest_day_ = 0;
 }
 
 size_t RowBuffer::memory() const {
-  size_t memory = rows_ * sizeof(Row);
-  for (const Column& column : columns_) {
-    memory +=
-        bytes_of(column.integers) + bytes_of(column.reals) + bytes_of(column.codes) + bytes_of(column.ends);
+  // One column of one day is unpacked at a time.
+  size_t memory = (rows_ * sizeof(Row)) + (largest_day_ * (sizeof(int64_t) + (2 * sizeof(Code))));
+  for (const auto& [column, values] : columns_) {
+    memory += values.memory() + bytes_of(column.codes) + bytes_of(column.ends);
     // Twice, because writing makes a copy.
     if (column.dictionary && !column.dictionary->distinct()) memory += 2 * column.dictionary->memory();
   }

@@ -27,7 +27,7 @@ void TableWriter::add(const Batch& batch, LogId log) {
   constexpr size_t kRowGroupRows = size_t{1} << 20;
   if (!buffer_.accepts(batch)) flush();
   if (batch.rows() > 0) buffer_.add(batch, log);
-  if (buffer_.rows() >= kRowGroupRows || memory() > limits_.memory) flush();
+  if (buffer_.largest_day() >= kRowGroupRows || memory() > limits_.memory) flush();
 }
 
 void TableWriter::flush(bool is_last) {
@@ -36,18 +36,17 @@ void TableWriter::flush(bool is_last) {
   if (days > limits_.open_files && is_scattered) {
     spill();
   } else {
-    for (const auto& [day, rows] : buffer_.days()) days_.write(day, buffer_.columns(), rows, *chunks_);
+    for (const auto& [day, rows] : buffer_.days()) days_.write(day, buffer_, rows, *chunks_);
   }
   buffer_.clear();
 }
 
 void TableWriter::spill() {
-  std::map<Day, RowsByLog> buckets;
+  std::map<Day, GroupRows> buckets;
   for (const auto& [day, rows] : buffer_.days()) {
-    RowsByLog& bucket = buckets[static_cast<Day>(static_cast<uint32_t>(day) / stride_ % limits_.open_files)];
-    for (const auto& [log, some] : rows) bucket[log].append_range(some);
+    buckets[static_cast<Day>(static_cast<uint32_t>(day) / stride_ % limits_.open_files)].add(rows);
   }
-  for (const auto& [bucket, rows] : buckets) spilled_.write(bucket, buffer_.columns(), rows, *chunks_);
+  for (const auto& [bucket, rows] : buckets) spilled_.write(bucket, buffer_, rows, *chunks_);
 }
 
 std::vector<DataFile> TableWriter::finish() {
