@@ -286,6 +286,48 @@ def test_a_live_stream_marks_later_requests_and_keeps_redis_filled(logsmelt):
     ]
 
 
+def test_passing_over_quiet_clients_changes_no_verdict(logsmelt):
+    rng = random.Random(5)
+    kinds = [
+        lambda n: {"target": f"/item/{n}"},
+        lambda n: {"target": f"/static/{n}.js"},
+        lambda n: {"target": f"/api/item/{n}"},
+        lambda n: {"target": f"/gone/{n}.js", "status": 404},
+    ]
+    lines = []
+    for client in range(600):
+        # Around the fewest requests that a flow can flag, and across the end of an hour.
+        start, usual = MARCH_14 + rng.randrange(7200), rng.choice(kinds)
+        for n in range(rng.randrange(5, 30)):
+            fields = (usual if rng.random() < 0.9 else rng.choice(kinds))(n)
+            lines.append(
+                line(
+                    fields.pop("target"), f"198.18.{client // 200}.{client % 200}", start + 100 * n, **fields
+                )
+            )
+    write("a.log", "".join(lines))
+    assets = '[detect.flows.assets]\nwindow = "1h"\nthreshold = 50\nrules.assets.above = 20\n'
+    # This flow flags nobody, but needs every request for the count of its block.
+    everyone = "[detect.flows.blocks]\nthreshold = 50\nrules.block_requests.above = 1000000\n"
+    for name, own, flows in [("a", "", {"blind", "scan"}), ("b", assets, {"assets", "scan"})]:
+        found = []
+        for lake, more in [(f"{name}1", ""), (f"{name}2", everyone)]:
+            logsmelt.ingest("a.log", "--lake", lake, "--config", write("f.toml", own + more))
+            found.append(
+                logsmelt.json("sql", "SELECT ts, client_ip, flow FROM verdicts ORDER BY ALL", "--lake", lake)
+            )
+        assert found[0] == found[1]
+        assert {verdict["flow"] for verdict in found[0]} >= flows
+
+
+@pytest.mark.parametrize("first", ["(?i)mybot", r"\QMy(Bot"])
+def test_the_patterns_of_welcome_crawlers_do_not_affect_each_other(logsmelt, first):
+    write("f.toml", f"[detect.welcome]\na.agent = '{first}'\nb.agent = '\\QOther\\EBot'")
+    write("a.log", crawl(agent="otherbot/1") + crawl(PERSON, agent="OtherBot/1"))
+    logsmelt.ingest("a.log", "--config", "f.toml")
+    assert flagged(logsmelt) == [CRAWLER]
+
+
 def test_memory_is_bounded_under_a_flood_of_addresses(logsmelt):
     flood = (
         line(f"/{n % 9}", f"2001:{n >> 16:x}:{n & 0xFFFF:x}::1", MARCH_14 + n % 60) for n in range(1_000_000)

@@ -5,6 +5,7 @@
 
 #include "config/pattern.h"
 #include "config/section.h"
+#include "core/text.h"
 
 namespace logsmelt::detect {
 namespace {
@@ -52,6 +53,16 @@ std::optional<AllowedCrawler> AllowedCrawler::compile(const config::Setting& tab
   }
   if (!ranges.empty()) crawler.ranges.emplace(std::move(ranges));
   return crawler;
+}
+
+std::optional<AllowedCrawler> AllowedCrawler::any_of(std::span<const AllowedCrawler> crawlers) {
+  std::vector<std::string> patterns;
+  for (const AllowedCrawler& crawler : crawlers) {
+    // A quotation that is left open would take in the patterns after it.
+    if (patterns.emplace_back(crawler.agent->pattern()).contains("\\Q")) return std::nullopt;
+  }
+  auto any = std::make_shared<const RE2>(fmt::format("(?:{})", join(patterns, ")|(?:")), RE2::Quiet);
+  return any->ok() ? std::optional(AllowedCrawler{.agent = std::move(any)}) : std::nullopt;
 }
 
 bool AllowedCrawler::is_named_in(std::string_view user_agent) const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "config/setting.h"
 #include "core/address.h"
@@ -19,6 +20,9 @@ struct AllowedCrawler {
 
   // Returns nullopt if the crawler is disabled.
   static std::optional<AllowedCrawler> compile(const config::Setting& table);
+  // Joins their patterns, so that one pass clears an agent that names none. Returns nullopt if they cannot be
+  // joined.
+  static std::optional<AllowedCrawler> any_of(std::span<const AllowedCrawler> crawlers);
 
   [[nodiscard]] bool is_named_in(std::string_view user_agent) const;
 };

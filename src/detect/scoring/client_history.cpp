@@ -5,6 +5,18 @@
 #include <ranges>
 
 namespace logsmelt::detect {
+namespace {
+
+// Like std::ranges::lower_bound, but with no branch on the result of a comparison, which cannot be predicted.
+auto first_at_least(auto& items, auto value, auto member) {
+  auto first = items.begin();
+  for (auto count = std::ssize(items); count > 0; count /= 2) {
+    first += (first[count / 2].*member < value ? 1 : 0) * (count - (count / 2));
+  }
+  return first;
+}
+
+}  // namespace
 
 void ClientHistory::add(const Request& request, const Timing& timing) {
   const bool is_in_order = request.time >= latest_;
@@ -47,16 +59,21 @@ void ClientHistory::add(const Request& request, const Timing& timing) {
 }
 
 void ClientHistory::open_pane(Millis start, Millis lookback) {
-  const auto kept = std::ranges::lower_bound(panes_, start - lookback, {}, &Pane::start);
   // Evict several panes at once, because erasing moves all the others.
-  if (4 * (kept - panes_.begin()) > std::ssize(panes_)) {
+  if (!empty() && panes_[panes_.size() / 3].start < start - lookback) {
+    const auto kept = first_at_least(panes_, start - lookback, &Pane::start);
     for (const Pane& pane : std::ranges::subrange(panes_.begin(), kept)) {
       posted_paths_ -= pane.posts.size();
       ++evicted_;
     }
     panes_.erase(panes_.begin(), kept);
     for (auto& values : last_seen_) {
-      std::erase_if(values, [&](HashEntry seen) { return seen.value < evicted_; });
+      auto next = values.begin();
+      for (const HashEntry seen : values) {
+        *next = seen;
+        next += seen.value >= evicted_ ? 1 : 0;
+      }
+      values.erase(next, values.end());
     }
   }
   panes_.push_back({.start = start, .requests_before = requests_});
@@ -90,7 +107,7 @@ void ClientHistory::count_distinct(Sum kind, uint32_t hash) {
   if (hash == 0) return;
   std::vector<HashEntry>& values = last_seen_[kind];
   ++panes_.back().sums[kind];
-  const auto place = std::ranges::lower_bound(values, hash, {}, &HashEntry::hash);
+  const auto place = first_at_least(values, hash, &HashEntry::hash);
   if (place != values.end() && place->hash == hash) {
     --find(std::exchange(place->value, newest()))->sums[kind];
     return;
@@ -117,12 +134,12 @@ void ClientHistory::count_post(uint32_t path) {
 }
 
 int64_t ClientHistory::requests_since(Millis from) const {
-  const auto first = std::ranges::lower_bound(panes_, from, {}, &Pane::start);
+  const auto first = first_at_least(panes_, from, &Pane::start);
   return first == panes_.end() ? 0 : requests_ - first->requests_before;
 }
 
 Millis ClientHistory::first_page(Millis from) const {
-  const auto pane = std::find_if(std::ranges::lower_bound(panes_, from, {}, &Pane::start), panes_.end(),
+  const auto pane = std::find_if(first_at_least(panes_, from, &Pane::start), panes_.end(),
                                  [](const Pane& each) { return each.first_page != INT64_MAX; });
   return pane == panes_.end() ? INT64_MAX : pane->first_page;
 }

@@ -158,8 +158,11 @@ bool Flow::uses(Indicator indicator) const {
 
 // An extra hit never lowers the score, so it is enough to assume every hit that is possible with a given
 // count.
-std::optional<int64_t> Flow::min_requests(bool can_detect_impostors) const {
-  const auto needs = [](const Rule& rule) {
+std::optional<int64_t> Flow::min_requests(bool can_detect_impostors, bool counts_assets) const {
+  constexpr std::array kWithoutAssets{Indicator::pages_without_assets, Indicator::paths,
+                                      Indicator::repeated_posts, Indicator::pages};
+  const auto needs = [&](const Rule& rule) -> int64_t {
+    if (!counts_assets && (!rule.above || !std::ranges::contains(kWithoutAssets, rule.indicator))) return 0;
     return kind_of(rule.indicator).scale <= Scale::distinct ? rule.above.value_or(0) + 1 : 1;
   };
   std::set<int64_t> counts;

@@ -58,7 +58,9 @@ struct Flow {
   [[nodiscard]] bool may_pass(const Values& values) const;
   [[nodiscard]] bool uses(Indicator indicator) const;
   // The fewest requests with which a window can exceed the threshold, or nullopt if no window can.
-  [[nodiscard]] std::optional<int64_t> min_requests(bool can_detect_impostors) const;
+  // Without `counts_assets`, the requests for assets are left out of that number.
+  [[nodiscard]] std::optional<int64_t> min_requests(bool can_detect_impostors,
+                                                    bool counts_assets = true) const;
 
   bool operator==(const Flow&) const = default;
 };

@@ -47,8 +47,6 @@ Acts acts_named(std::span<const config::Setting> names) {
 }
 
 void add_flows(const config::Section& section, const Schema& requests, Policy& policy) {
-  const bool can_detect_impostors = std::ranges::any_of(
-      policy.allowed_crawlers, [](const AllowedCrawler& one) { return one.ranges.has_value(); });
   const config::Setting* shadow = section.find("shadow");
   const bool is_shadow = shadow != nullptr && shadow->boolean();
   FlowBits next_bit = 2;  // the first is the deny list's
@@ -56,10 +54,7 @@ void add_flows(const config::Section& section, const Schema& requests, Policy& p
     for (const config::Setting& one : flows->members()) {
       auto flow = Flow::compile(one, next_bit, is_shadow);
       if (!flow) continue;
-      if (flow->bit == 0) {
-        policy.min_requests =
-            std::min(policy.min_requests, flow->min_requests(can_detect_impostors).value_or(INT64_MAX));
-      } else {
+      if (flow->bit != 0) {
         policy.selections.push_back({.bit = flow->bit,
                                      .acts = acts_named(config::as_list(one.find("act"))),
                                      .conditions = conditions(config::as_list(one.find("match")), requests)});
@@ -105,13 +100,24 @@ Schema columns_named(std::span<const std::string> names, const Schema& requests)
   return columns;
 }
 
+int64_t min_requests_of(const Policy& policy, bool counts_assets) {
+  const bool can_detect_impostors = std::ranges::any_of(
+      policy.allowed_crawlers, [](const AllowedCrawler& one) { return one.ranges.has_value(); });
+  int64_t least = INT64_MAX;
+  for (const Flow& flow : policy.scoring.flows) {
+    if (flow.bit != 0) continue;
+    least = std::min(least, flow.min_requests(can_detect_impostors, counts_assets).value_or(INT64_MAX));
+  }
+  return least;
+}
+
 void choose_columns(const Schema& requests, Policy& policy) {
-  std::vector<std::string> names{"ts", "client_ip", "method", "status", "path"};
+  std::vector<std::string> names{"ts", "client_ip", "method", "status", "is_page", "path"};
   for (const Selection& selection : policy.selections) {
     if (selection.acts == 0) names.append_range(selection.conditions.reads());
   }
   policy.rough_columns = columns_named(names, requests);
-  names.insert(names.end(), {"user_agent", "referer", "is_page"});
+  names.insert(names.end(), {"user_agent", "referer"});
   for (const auto& more : {policy.route, policy.session, policy.critical.reads(), policy.exempt.reads()}) {
     names.append_range(more);
   }
@@ -178,6 +184,9 @@ std::shared_ptr<const Policy> Policy::compile(const config::Setting* table, cons
   }
   add_flows(section, requests, policy);
   if (policy.scoring.flows.empty()) return nullptr;
+  policy.min_requests = min_requests_of(policy, true);
+  // Most of a person's requests are for assets, so far fewer clients reach the same number without them.
+  policy.counts_assets = min_requests_of(policy, false) < policy.min_requests;
 
   if (const config::Setting* gap = section.find("short_gap")) {
     policy.scoring.short_gap = gap->duration(1, 3'600'000);

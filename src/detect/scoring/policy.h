@@ -45,8 +45,9 @@ struct Selection {
 // The [detect] section, compiled. It never changes, so threads may share it.
 struct Policy {
   Scoring scoring{};
-  int64_t min_requests =
-      INT64_MAX;  // the fewest requests in a window that a flow without a selection can flag
+  // The fewest requests in a window that a flow without a selection can flag, and whether assets count.
+  int64_t min_requests = INT64_MAX;
+  bool counts_assets = true;
   engine::steps::RuleList critical;
   engine::steps::RuleList exempt;
   std::vector<std::string> route{};  // `route` and `session` are column names

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "core/text.h"
 #include "core/unicode.h"
 #include "engine/steps/networks/network.h"
-#include "engine/steps/pages/paths.h"
 
 namespace logsmelt::detect {
 namespace {
@@ -36,10 +34,11 @@ RequestReader::RequestReader(const Policy& policy, const Schema& rows)
       method_(rows.index_of("method")),
       status_(rows.index_of("status")),
       referer_(rows.index_of("referer")),
-      is_page_(rows.index_of("is_page")),
       critical_(policy.critical, rows),
       exempt_(policy.exempt, rows),
-      selector_(policy, rows, Selector::Mode::exact) {
+      selector_(policy, rows, Selector::Mode::exact),
+      resources_(policy, rows),
+      any_crawler_(AllowedCrawler::any_of(policy.allowed_crawlers)) {
   for (const Selection& selection : policy.selections) act_flows_ |= selection.acts != 0 ? selection.bit : 0;
   for (const std::string& name : policy.route) route_.push_back(rows.index_of(name));
   for (const std::string& name : policy.session) session_.push_back(rows.index_of(name));
@@ -52,18 +51,11 @@ uint64_t RequestReader::client_of(std::string_view client_ip) const {
 }
 
 RequestReader::Claim RequestReader::claim_of(std::string_view agent) const {
+  if (any_crawler_ && !any_crawler_->is_named_in(agent)) return Claim::none;
   const auto named = std::ranges::find_if(
       policy_.allowed_crawlers, [&](const AllowedCrawler& crawler) { return crawler.is_named_in(agent); });
   if (named == policy_.allowed_crawlers.end()) return Claim::none;
   return named->ranges ? Claim::impostor : Claim::trusted;
-}
-
-// Frameworks also serve scripts and styles from the folders of their calls, as in /_next/static/a.js.
-bool RequestReader::is_data_call(std::string_view path) const {
-  if (!engine::steps::is_call(path)) return false;
-  const size_t dot = path.rfind('.');
-  return dot == std::string_view::npos ||
-         !std::ranges::contains(policy_.asset_extensions, lower_case(path.substr(dot)));
 }
 
 // A private address is often a proxy in front of the server, which one act must not get banned.
@@ -78,17 +70,15 @@ std::span<Request> RequestReader::read(const Batch& batch) {
   const std::span<const engine::steps::RuleList::Index> critical = critical_.match(batch);
   const std::span<const engine::steps::RuleList::Index> exempt = exempt_.match(batch);
   const std::span<const FlowBits> selected = selector_.select(batch);
+  const std::span<const Resource> resources = resources_.read(batch);
   const Column& paths = batch[path_];
-  calls_.follow(*paths.dictionary);
   const Column& agents = batch[user_agent_];
-  const Code get = batch[method_].dictionary->add("GET");
   const Code post = batch[method_].dictionary->add("POST");
   browsers_.follow(*agents.dictionary);
   claims_.follow(*agents.dictionary);
   agent_hashes_.follow(*agents.dictionary);
   path_hashes_.follow(*paths.dictionary);
   path_hashes_.prefetch(paths.codes);
-  calls_.prefetch(paths.codes);
   const auto cached_hash = [&](Memo<uint32_t>& hashes, const size_t& column, Row row) {
     return hashes.get(batch[column].codes[row], [&] { return hash_columns(batch, {&column, 1}, row); });
   };
@@ -106,13 +96,8 @@ std::span<Request> RequestReader::read(const Batch& batch) {
 
     const Code method = batch[method_].codes[row];
     const int64_t status = batch[status_].integers[row];
-    const bool is_served = method == get && ((status >= 200 && status < 300) || status == 304);
-    const bool is_document = batch[is_page_].integers[row] == 1;
-    const bool is_call = is_served && !is_document && calls_.get(paths.codes[row], [&] {
-      return static_cast<int8_t>(is_data_call(paths.text(row)));
-    }) == 1;
     // A scraper takes an API's answers as it takes pages, so both count as pages here.
-    const bool is_page = is_document || is_call;
+    const bool is_page = resources[row] == Resource::page || resources[row] == Resource::call;
     const bool is_browser = browsers_.get(agents.codes[row], [&] {
       return static_cast<int8_t>(agents.text(row).starts_with("Mozilla/"));
     }) == 1;
@@ -130,8 +115,8 @@ std::span<Request> RequestReader::read(const Batch& batch) {
                          .session = session_.empty() ? 0 : hash_columns(batch, session_, row),
                          .matched = matched,
                          .is_page = is_page,
-                         .is_call = is_call,
-                         .is_asset = is_served && !is_page,
+                         .is_call = resources[row] == Resource::call,
+                         .is_asset = resources[row] == Resource::asset,
                          .is_post = method == post,
                          .is_critical = critical[row] != policy_.critical.size(),
                          .is_not_found = status == 404,

@@ -4,6 +4,7 @@
 
 #include "detect/scoring/policy.h"
 #include "detect/scoring/request.h"
+#include "detect/scoring/resource_reader.h"
 #include "detect/scoring/selector.h"
 
 namespace logsmelt::detect {
@@ -29,7 +30,6 @@ class RequestReader {
   // Returns kSkipped if the text is not an address, or is an allowed one.
   [[nodiscard]] uint64_t client_of(std::string_view client_ip) const;
   [[nodiscard]] Claim claim_of(std::string_view agent) const;
-  [[nodiscard]] bool is_data_call(std::string_view path) const;
   [[nodiscard]] FlowBits flows_for(Address address, FlowBits selected) const;
 
   const Policy& policy_;
@@ -39,15 +39,15 @@ class RequestReader {
   size_t method_;
   size_t status_;
   size_t referer_;
-  size_t is_page_;
   std::vector<size_t> route_;
   std::vector<size_t> session_;
   engine::steps::RuleList::Matcher critical_;
   engine::steps::RuleList::Matcher exempt_;
   Selector selector_;
+  ResourceReader resources_;
+  std::optional<AllowedCrawler> any_crawler_;
   FlowBits act_flows_ = 0;
   Memo<uint64_t> clients_{kNotRead};
-  Memo<int8_t> calls_{-1};
   Memo<int8_t> browsers_{-1};
   Memo<Claim> claims_{Claim::unknown};
   Memo<uint32_t> agent_hashes_{UINT32_MAX};

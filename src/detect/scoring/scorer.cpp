@@ -63,16 +63,24 @@ void Scorer::score_steps(Client client, const ClientHistory& history, const Bloc
                          Millis ended_by) const {
   const int64_t requests = history.requests();
   Values values;
-  std::optional<std::pair<Millis, Millis>> measured;
+  Millis step = 0;
+  Millis end = 0;  // of that step
+  int64_t in_window = 0;
+  std::pair<Millis, Millis> window;
+  bool is_measured = false;
   for (const auto& [flow, min_requests] : std::views::zip(scoring_.flows, min_requests_)) {
     if (flow.bit != 0 && history.matches().empty()) break;
     if (requests < min_requests) continue;
-    const Millis end = round_down(history.latest(), flow.step) + flow.step;
+    if (std::exchange(step, flow.step) != flow.step) end = round_down(history.latest(), step) + step;
     if (end > ended_by || (flow.bit != 0 && !history.matches().matched_in_step(flow, end))) continue;
     const Millis start = end - flow.context();
-    if (measured != std::pair(start, end)) {
-      if (history.requests_since(start) < min_requests) continue;
-      measured = {start, end};
+    if (window != std::pair(start, end)) {
+      window = {start, end};
+      in_window = history.requests_since(start);
+      is_measured = false;
+    }
+    if (in_window < min_requests) continue;
+    if (!std::exchange(is_measured, true)) {
       values = history.measure(start);
       if (counts_blocks_) values[Indicator::block_requests] = block.between(start, end);
     }

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <future>
+#include <deque>
 
 #include "core/deadline.h"
+#include "core/parallel.h"
 #include "detect/stored/pieces.h"
 #include "lake/erased_rows.h"
 #include "lake/maintenance/merge.h"
@@ -62,6 +63,26 @@ bool has_shadow(const Policy& policy) {
   return std::ranges::any_of(policy.scoring.flows, &Flow::is_shadow);
 }
 
+// What one thread keeps from piece to piece.
+struct Worker {
+  Worker(lake::Staging& staging, const Policy& policy, const Zone& zone, lake::WriterLimits limits,
+         const lake::ErasedRows& erased)
+      : sorter(limits.memory) {
+    if (has_shadow(policy)) limits = {.memory = limits.memory / 2, .open_files = (limits.open_files + 1) / 2};
+    writers.emplace_back(staging, verdict_schema(), zone, limits, erased);
+    if (has_shadow(policy)) writers.emplace_back(staging, shadow_schema(), zone, limits, erased);
+  }
+
+  void add(const Verdict& verdict) { writers[verdict.flow->is_shadow ? 1 : 0].add(verdict); }
+  void finish() {
+    for (VerdictWriter& writer : writers) files.append_range(writer.finish());
+  }
+
+  RequestSorter sorter;
+  std::deque<VerdictWriter> writers;  // for verdicts, and for those in shadow
+  std::vector<lake::DataFile> files;
+};
+
 std::vector<lake::DataFile> write_verdicts(const lake::Snapshot& snapshot, const Policy& policy,
                                            std::span<const Piece> affected, lake::Staging& staging,
                                            lake::Lake& lake, const CatchUp& options) {
@@ -70,7 +91,6 @@ std::vector<lake::DataFile> write_verdicts(const lake::Snapshot& snapshot, const
   erased.refresh(lake);
   const std::vector<Piece> pieces =
       cut_for_workers(affected, snapshot, policy.scoring, static_cast<int64_t>(options.workers));
-  std::atomic<size_t> next = 0;
   const auto check_cancelled = [&] {
     if (options.stop && options.stop()) throw Cancelled();
   };
@@ -78,31 +98,21 @@ std::vector<lake::DataFile> write_verdicts(const lake::Snapshot& snapshot, const
   const auto spare = [&](const Verdict& verdict) {
     if (options.spared_proxy && !has_spared.exchange(true)) options.spared_proxy(verdict.address);
   };
-  const auto work = [&] {
-    lake::WriterLimits limits = options.limits;
-    std::optional<VerdictWriter> shadow;
-    if (has_shadow(policy)) {
-      limits = {.memory = limits.memory / 2, .open_files = (limits.open_files + 1) / 2};
-      shadow.emplace(staging, shadow_schema(), zone, limits, erased);
-    }
-    VerdictWriter writer(staging, verdict_schema(), zone, limits, erased);
-    const auto write = [&](const Verdict& verdict) {
-      (shadow && verdict.flow->is_shadow ? *shadow : writer).add(verdict);
-    };
-    for (size_t piece = next++; piece < pieces.size(); piece = next++) {
-      scan_stored(snapshot, policy, pieces[piece], options.limits.memory,
-                  {.verdict = write, .spared = spare, .check_cancelled = check_cancelled});
-    }
-    std::vector<lake::DataFile> files = writer.finish();
-    if (shadow) files.append_range(shadow->finish());
-    return files;
-  };
-  std::vector<std::future<std::vector<lake::DataFile>>> threads;
-  while (threads.size() + 1 < std::min(options.workers, pieces.size())) {
-    threads.push_back(std::async(std::launch::async, work));
+  std::deque<Worker> workers;
+  while (workers.size() < std::min(options.workers, pieces.size())) {
+    workers.emplace_back(staging, policy, zone, options.limits, erased);
   }
-  std::vector<lake::DataFile> files = work();
-  for (auto& thread : threads) files.append_range(thread.get());
+  run_tasks(pieces.size(), workers.size(), [&](size_t piece, size_t index) {
+    Worker& worker = workers[index];
+    scan_stored(snapshot, policy, pieces[piece], worker.sorter,
+                {.verdict = [&](const Verdict& verdict) { worker.add(verdict); },
+                 .spared = spare,
+                 .check_cancelled = check_cancelled});
+  });
+  run_tasks(workers.size(), workers.size(),
+            [&](size_t index, size_t /*worker*/) { workers[index].finish(); });
+  std::vector<lake::DataFile> files;
+  for (const Worker& worker : workers) files.append_range(worker.files);
   return files;
 }
 

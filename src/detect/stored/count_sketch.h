@@ -36,8 +36,8 @@ class CountSketch {
     return index;
   }
 
-  void count(size_t slot) {
-    if (counts_[slot & mask_] < UINT8_MAX) ++counts_[slot & mask_];
+  void count(size_t slot, int requests) {
+    counts_[slot & mask_] = static_cast<uint8_t>(std::min(counts_[slot & mask_] + requests, UINT8_MAX));
   }
 
   // Makes the client pass in this period and the two next to it, however quiet it is.

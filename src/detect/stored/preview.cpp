@@ -71,8 +71,9 @@ Preview preview(const lake::Snapshot& snapshot, const Policy& policy, const lake
                   .reason = in_chinese ? chinese_reason(verdict) : english_reason(verdict)});
   };
   for (const Piece piece : pieces) add_stored_findings(snapshot, piece.span, in_chinese, result.cleared);
+  RequestSorter sorter(memory);
   for (const Piece piece : cut_for_workers(pieces, snapshot, policy.scoring, 1)) {
-    scan_stored(snapshot, policy, piece, memory, {.verdict = add, .spared = {}, .check_cancelled = [] {}});
+    scan_stored(snapshot, policy, piece, sorter, {.verdict = add, .spared = {}, .check_cancelled = [] {}});
   }
   std::erase_if(result.shadowed, [&](const auto& entry) { return result.flagged.contains(entry.first); });
   result.unchanged =

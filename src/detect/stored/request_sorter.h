@@ -18,6 +18,7 @@ class RequestSorter {
 
   explicit RequestSorter(size_t memory) : memory_(memory) {}
 
+  [[nodiscard]] size_t memory_limit() const { return memory_; }
   // It copies the request's path.
   void add(Request request);
   void add_marker(Request request);

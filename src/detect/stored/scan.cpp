@@ -6,7 +6,6 @@
 #include "detect/scoring/request_reader.h"
 #include "detect/scoring/scorer.h"
 #include "detect/stored/count_sketch.h"
-#include "detect/stored/request_sorter.h"
 #include "lake/parquet/column_scan.h"
 
 namespace logsmelt::detect {
@@ -106,26 +105,33 @@ struct Gatherer {
   bool fill(CountSketch& sketch, TimeSpan span, bool only_long_flows) const {
     const FlowBits wanted = only_long_flows ? policy.scoring.long_flows() : ~FlowBits{0};
     Selector selector(policy, policy.rough_columns, Selector::Mode::rough);
+    ResourceReader resource_reader(policy, policy.rough_columns);
+    const bool skips_assets = !policy.counts_assets && !only_long_flows;
     Schema columns = policy.rough_columns;
-    if (policy.selections.empty()) columns.fields.resize(2);
+    if (policy.selections.empty() && !skips_assets) columns.fields.resize(2);
     SlotFinder finder;
     bool has_selected = false;
     const auto count = [&](const Batch& batch) {
       check_cancelled();
       const std::span<const size_t> slots = finder.find(sketch, batch);
       const std::span<const FlowBits> selected = selector.select(batch);
+      const auto resources = skips_assets ? resource_reader.read(batch) : std::span<const Resource>();
       for (Row row = 0; row < batch.rows(); ++row) {
         if ((selected[row] & wanted) != 0) {
           sketch.keep(slots[row]);
           has_selected = true;
         } else if (!only_long_flows) {
-          sketch.count(slots[row]);
+          sketch.count(slots[row], !skips_assets || resources[row] != Resource::asset ? 1 : 0);
         }
       }
     };
     std::optional<lake::ColumnScan::Wanted> paths;
-    if (!policy.selections.empty() && !std::ranges::contains(policy.selections, Acts{0}, &Selection::acts)) {
-      paths = {.rows = flag_possible_acts, .prefix = kHiddenFile};
+    if (columns.fields.size() > 2 && !std::ranges::contains(policy.selections, Acts{0}, &Selection::acts)) {
+      const auto flag_rows = [&](const Batch& batch, Buffer<uint8_t>& flags) {
+        flag_possible_acts(batch, flags);
+        if (skips_assets) resource_reader.flag_rows_that_need_path(batch, flags);
+      };
+      paths = {.rows = flag_rows, .prefix = kHiddenFile};
     }
     scan(columns, span, count, {}, std::move(paths));
     return has_selected;
@@ -174,13 +180,12 @@ int64_t requests_in(const lake::Snapshot& snapshot, TimeSpan span) {
 }
 
 // The requests are sorted by client, so only one client's history is in memory at a time.
-void scan_stored(const lake::Snapshot& snapshot, const Policy& policy, Piece piece, size_t memory,
+void scan_stored(const lake::Snapshot& snapshot, const Policy& policy, Piece piece, RequestSorter& sorter,
                  const ScanVisitors& visitors) {
   const std::function<void()>& check_cancelled = visitors.check_cancelled;
-  RequestSorter sorter(memory);
   Gatherer{.snapshot = snapshot,
            .policy = policy,
-           .memory = memory,
+           .memory = sorter.memory_limit(),
            .check_cancelled = check_cancelled,
            .sorter = sorter}
       .gather(piece);

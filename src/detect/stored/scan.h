@@ -2,6 +2,7 @@
 
 #include "detect/scoring/policy.h"
 #include "detect/scoring/verdict.h"
+#include "detect/stored/request_sorter.h"
 #include "lake/lake.h"
 
 namespace logsmelt::detect {
@@ -22,7 +23,8 @@ struct ScanVisitors {
 };
 
 // Visits every verdict whose `time` is in the piece. The verdicts depend only on the stored rows.
-void scan_stored(const lake::Snapshot& snapshot, const Policy& policy, Piece piece, size_t memory,
+// `sorter` is left empty, so that the next piece can use its memory.
+void scan_stored(const lake::Snapshot& snapshot, const Policy& policy, Piece piece, RequestSorter& sorter,
                  const ScanVisitors& visitors);
 
 }  // namespace logsmelt::detect
