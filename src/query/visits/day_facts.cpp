@@ -104,6 +104,8 @@ struct Notes {
   std::vector<uint64_t> orphans;
   std::vector<Attempt> attempts;
   std::vector<Activity> at_midnight;  // all the slices of those clients
+  std::vector<Activity> heads;
+  std::vector<Activity> tails;
 };
 
 template <typename Item>
@@ -203,15 +205,19 @@ DayFacts::DayFacts(const SliceStore& store, TimeSpan bounds, Millis gap, size_t 
       }};
   run_tasks(sums.size(), threads, [&](size_t sum, size_t /*worker*/) { sums[sum](); });
 
-  std::vector<Activity> visits;
-  const auto same_client = [](const Activity& a, const Activity& b) { return a.client == b.client; };
-  for (Notes& some : notes) {
+  run_tasks(notes.size(), threads, [&](size_t bucket, size_t /*worker*/) {
+    Notes& some = notes[bucket];
+    std::vector<Activity> visits;
+    const auto same_client = [](const Activity& a, const Activity& b) { return a.client == b.client; };
     for (const auto slices : std::views::chunk_by(some.at_midnight, same_client)) {
       join_slices(slices, visits);
-      if (visits.front().first - bounds.from < gap) history.heads.push_back(visits.front());
-      if (bounds.until - visits.back().last <= gap) history.tails.push_back(visits.back());
+      if (visits.front().first - bounds.from < gap) some.heads.push_back(visits.front());
+      if (bounds.until - visits.back().last <= gap) some.tails.push_back(visits.back());
     }
-  }
+    some.at_midnight = std::vector<Activity>();
+  });
+  history.heads = take_all(notes, &Notes::heads);
+  history.tails = take_all(notes, &Notes::tails);
 }
 
 void DayFacts::join_slices(std::span<Activity> slices, std::vector<Activity>& visits) const {
