@@ -52,8 +52,9 @@ std::vector<std::string> try_alerts(const std::vector<Alert>& alerts, const runt
                                     const std::optional<Path>& lake) {
   if (!alerts.empty() && !config.run.lake) return {"alerts are off, because run.lake is false"};
   if (std::ranges::all_of(alerts, &Alert::reads_ledger)) return {};
-  const query::SpillFolder scratch;
-  lake::Lake tried = lake ? lake::Lake::open(*lake) : create_empty_lake(scratch.path() / "lake", config);
+  std::optional<query::SpillFolder> scratch;
+  lake::Lake tried =
+      lake ? lake::Lake::open(*lake) : create_empty_lake(scratch.emplace().path() / "lake", config);
   const std::vector<Schema> tables = tried.catalog().schemas();
   const QueryScope scope{
       .tables = tables, .requests = config.pipeline.tables.front().table, .zone = tried.zone(), .end = now()};

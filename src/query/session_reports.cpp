@@ -37,7 +37,7 @@ Report::Source Session::source_for(const Report& report, const ReportRequest& re
   for (const auto& [name, value] : request.options) words.merge(words_of(value));
   Report::Source source{.filters_by_request =
                             report.counts_visits() &&
-                            is_about_requests(words_of(request.option("where").value_or("")), hits)};
+                            is_about_requests(words_of(request.options.value("where").value_or("")), hits)};
   words.insert_range(report.grouping(request, queryable_tables(*snapshot_)));
   words.insert_range(report.uses);
   const auto is_computed = [&](std::string_view name) { return words.contains(name) && !hits.find(name); };
@@ -88,7 +88,7 @@ std::string Session::shaped(const Report& report, const ReportRequest& request) 
   // First, so that a mistake in an option is reported before any slow work.
   const std::string body = report.select(request, tables);
   if (report.is_own) database_.check_syntax(body);
-  const auto order = request.option("sort");
+  const auto order = request.options.value("sort");
   std::vector<TimeRange> ranges{report.range(request)};
   std::optional<Comparison> comparison;
   if (request.compares()) {
@@ -114,7 +114,7 @@ std::string Session::shaped(const Report& report, const ReportRequest& request) 
                     .previous = report.sql(unlimited.with_range(comparison->previous), tables, source),
                     .keys = keys,
                     .unit = report.period(request),
-                    .week_start = lower_case(request.option("week-start").value_or("monday"))},
+                    .week_start = lower_case(request.options.value("week-start").value_or("monday"))},
                    columns_of(database_, sql), *comparison);
   }
   if (!order) return sql;

@@ -16,7 +16,7 @@ namespace {
 
 // Returns nothing for JSON.
 std::optional<detect::BlocklistFormat> list_format(const QueryRequest& request) {
-  const std::string name = request.option("format").value_or("nginx");
+  const std::string name = request.options.value("format").value_or("nginx");
   if (name == "json") return std::nullopt;
   const std::vector<std::string> names = detect::blocklist_format_names();
   const auto found = std::ranges::find(names, name);
@@ -25,9 +25,9 @@ std::optional<detect::BlocklistFormat> list_format(const QueryRequest& request) 
 }
 
 detect::BanPeriod requested_period(const QueryRequest& request, const lake::Snapshot& snapshot) {
-  const auto range =
-      query::TimeRange::parse(request.option("from"), request.option("to"), query::zone_of(snapshot));
-  return detect::BanPeriod::of(snapshot, range.zone, request.option("at"), range.days());
+  const auto range = query::TimeRange::parse(request.options.value("from"), request.options.value("to"),
+                                             query::zone_of(snapshot));
+  return detect::BanPeriod::of(snapshot, range.zone, request.options.value("at"), range.days());
 }
 
 Json describe_entry(const detect::BlocklistEntry& entry) {

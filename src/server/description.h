@@ -17,7 +17,6 @@ struct Serving {
 
 std::string describe_lake(const lake::Snapshot& snapshot, const Serving& serving);
 std::string describe_reports(const lake::Snapshot& snapshot);
-std::string describe_range(const lake::Snapshot& snapshot,
-                           const std::map<std::string, std::string, std::less<>>& options);
+std::string describe_range(const lake::Snapshot& snapshot, const query::Options& options);
 
 }  // namespace logsmelt::server

@@ -118,12 +118,12 @@ std::string make_page(const lake::Snapshot& snapshot, const query::SessionOption
   const Json results =
       report ? Json::object({{"report", report->name}, {"rows", rows_of(session, *report, request)}})
              : panels_of(session, snapshot, request, range);
-  const auto where = request.options.find("where");
+  const auto where = request.options.value("where");
   return with_snapshot(Json::object({{"lake", Json::raw(describe_lake(snapshot, {}))},
                                      {"reports", Json::raw(describe_reports(snapshot))},
                                      {"from", bound(range.from.value_or(0), from)},
                                      {"to", bound(range.until.value_or(0), to)},
-                                     {"where", where == request.options.end() ? Json() : where->second},
+                                     {"where", where ? *where : Json()},
                                      {"made_at", format_instant(now())},
                                      {report ? "only" : "panels", results}})
                            .text());

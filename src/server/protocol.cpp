@@ -35,11 +35,6 @@ std::optional<std::string_view> take_frame(std::string_view& bytes) {
   return rest.substr(0, size);
 }
 
-std::optional<std::string> QueryRequest::option(std::string_view name) const {
-  const auto found = options.find(name);
-  return found == options.end() ? std::nullopt : std::optional(found->second);
-}
-
 std::string QueryRequest::encode() const {
   std::string bytes = number_bytes(static_cast<uint64_t>(kind)) +
                       number_bytes(static_cast<uint64_t>(format)) + number_bytes(limit) + framed(subject);

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 
 #include "core/error.h"
+#include "query/options.h"
 #include "render/result.h"
 
 namespace logsmelt::server {
@@ -18,9 +18,8 @@ struct QueryRequest {
   render::ResultFormat format = render::ResultFormat::json;
   uint64_t limit = 0;     // 0 means no limit
   std::string subject{};  // a report name, SQL, a day or a client, depending on `kind`
-  std::map<std::string, std::string, std::less<>> options{};
+  query::Options options{};
 
-  [[nodiscard]] std::optional<std::string> option(std::string_view name) const;
   [[nodiscard]] std::string encode() const;
   static QueryRequest decode(std::string_view bytes);
 };

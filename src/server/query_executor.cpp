@@ -40,7 +40,7 @@ class BoundedWriter final : public render::ResultWriter {
 };
 
 Serving serving_of(const QueryRequest& request, const lake::Snapshot& snapshot) {
-  return {.path = snapshot.root.string(), .collector = request.option("collector")};
+  return {.path = snapshot.root.string(), .collector = request.options.value("collector")};
 }
 
 QueryResponse no_lake_yet(const Path& lake) {

@@ -45,8 +45,8 @@ Origin origin_in_path(std::string_view path) {
   file = file.substr(0, file.rfind(".log"));
   Origin origin;
   if (const std::string_view id = file.substr(0, 64); file.substr(id.size()) == "-json" && is_id(id, 64)) {
-    origin.container =
-        id.substr(0, 12);           // Docker's containers/ID/ID-json.log, and the ID as `docker ps` has it
+    // Docker's containers/ID/ID-json.log. The ID is shortened as in `docker ps`.
+    origin.container = id.substr(0, 12);
   } else if (parse_digits(file)) {  // pods/NAMESPACE_POD_UID/CONTAINER/0.log
     origin.container = take_last(path, '/');
     std::string_view folder = take_last(path, '/');

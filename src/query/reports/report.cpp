@@ -133,13 +133,8 @@ std::string read_sql_file(const Path& path) {
   return replace_all(text, {{"\r\n", "\n"}, {"\r", "\n"}});
 }
 
-std::optional<std::string> ReportRequest::option(std::string_view name) const {
-  const auto found = options.find(name);
-  return found == options.end() ? std::nullopt : std::optional(found->second);
-}
-
 bool ReportRequest::compares() const {
-  const std::string value = lower_case(option("compare").value_or("false"));
+  const std::string value = lower_case(options.value("compare").value_or("false"));
   if (value == "false" || value == "0") return false;
   if (value.empty() || value == "true" || value == "1") return true;
   throw usage_error("`compare` is true or false");

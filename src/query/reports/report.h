@@ -10,6 +10,7 @@
 #include "core/schema.h"
 #include "core/time.h"
 #include "lake/entries.h"
+#include "query/options.h"
 #include "query/reports/parameter.h"
 #include "query/time_range.h"
 
@@ -20,13 +21,11 @@ constexpr std::string_view kEventParameters = "paramkeyvaluemap";
 constexpr std::string_view kParameterPrefix = "param.";
 
 struct ReportRequest {
-  // The user's input by option name: from, to, day, by, where, sort, compare, and the report's own
-  // parameters.
-  std::map<std::string, std::string, std::less<>> options;
+  // from, to, day, by, where, sort, compare, and the report's own parameters.
+  Options options;
   Zone zone;
   uint64_t limit = 0;  // 0 means no limit
 
-  [[nodiscard]] std::optional<std::string> option(std::string_view name) const;
   [[nodiscard]] bool compares() const;
   // A copy that asks for this range instead. Both of its bounds must be set.
   [[nodiscard]] ReportRequest with_range(const TimeRange& range) const;

@@ -24,7 +24,7 @@ constexpr std::array kAliases{
 std::vector<std::string> names_in_by(const ReportRequest& request) {
   static const RE2 item(
       R"re((?i)[\s,]*(?:param\."((?:[^"]|"")*)"\s*(?:,|$)|param\.([^,]*)|([^,\s][^,]*)))re");
-  const std::string list = request.option("by").value_or("");
+  const std::string list = request.options.value("by").value_or("");
   std::string_view rest = list;
   std::vector<std::string> names;
   for (std::string quoted, plain, column; RE2::Consume(&rest, item, &quoted, &plain, &column);) {
@@ -91,7 +91,7 @@ std::vector<std::string> Report::grouping(const ReportRequest& request,
 std::string Report::period(const ReportRequest& request) const {
   const auto declared = std::ranges::find(parameters, "period", &Parameter::name);
   if (declared == parameters.end()) return "all";
-  std::optional<std::string> chosen = request.option("period").transform(lower_case);
+  std::optional<std::string> chosen = request.options.value("period").transform(lower_case);
   for (const std::string& word : names_in_by(request)) {
     if (!is_period(word)) continue;
     if (chosen && chosen != word) {
@@ -103,8 +103,9 @@ std::string Report::period(const ReportRequest& request) const {
 }
 
 TimeRange Report::range(const ReportRequest& request) const {
-  TimeRange range = TimeRange::parse(request.option("from"), request.option("to"), request.zone);
-  const auto day = request.option("day");
+  TimeRange range =
+      TimeRange::parse(request.options.value("from"), request.options.value("to"), request.zone);
+  const auto day = request.options.value("day");
   if (!day) return range;
   const TimeSpan span = parse_span(*day, request.zone, now());
   if (span.length() == 0) {

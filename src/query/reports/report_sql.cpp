@@ -32,9 +32,9 @@ std::string auto_step(const TimeRange& range) {
 Placeholders selection(const Report& report, const ReportRequest& request, const Schema& table) {
   const TimeRange range = report.range(request);
   const lake::FileFilter days = range.days();
-  const std::string input(trim(request.option("where").value_or("")));
+  const std::string input(trim(request.options.value("where").value_or("")));
   const std::string where = input.empty() ? "true" : fmt::format("({}\n)", input);
-  const TimeSpan day = parse_span(request.option("day").value_or("yesterday"), request.zone, now());
+  const TimeSpan day = parse_span(request.options.value("day").value_or("yesterday"), request.zone, now());
   return {{"from", days.from ? sql_date(*days.from) : "DATE '-infinity'"},
           {"to", days.to ? sql_date(*days.to) : "DATE 'infinity'"},
           {"day", sql_date(Zone(request.zone).day_of(day.from))},
@@ -54,7 +54,7 @@ void bind_parameters(const Report& report, const ReportRequest& request, Placeho
         .hint("it takes " + join(flags, ", "));
   }
   for (const Parameter& parameter : report.parameters) {
-    const auto input = request.option(parameter.name).or_else([&] { return parameter.default_value; });
+    const auto input = request.options.value(parameter.name).or_else([&] { return parameter.default_value; });
     if (!input) {
       throw usage_error(
           fmt::format("the report `{}` needs {}", report.name,
@@ -186,7 +186,7 @@ std::string with_filtered_tables(const Report& report, const ReportRequest& requ
 }  // namespace
 
 bool Report::has_minutes(const ReportRequest& request) const {
-  return body.contains("{auto_step}") && request.option("step").value_or("auto") == "auto" &&
+  return body.contains("{auto_step}") && request.options.value("step").value_or("auto") == "auto" &&
          auto_step(range(request)) == "'minute'";
 }
 

@@ -12,7 +12,6 @@ namespace {
 constexpr uint64_t kMegabyte = uint64_t{1} << 20;
 // Code, libraries and an IP library. How many of their pages are resident varies with the page cache.
 constexpr uint64_t kFixedCost = 64 * kMegabyte;
-constexpr uint64_t kLeastInAll = 96 * kMegabyte;  // with one worker
 constexpr uint64_t kLeastPerWorker = 40 * kMegabyte;
 constexpr uint64_t kDefaultPerWorker = 128 * kMegabyte;
 
@@ -49,8 +48,8 @@ Budget Budget::of(const RunSettings& settings, size_t helpers) {
   const size_t threads = settings.threads.value_or(usable_cores());
   const uint64_t wanted = std::max<uint64_t>(std::min(threads, usable_cores()), 4) * kDefaultPerWorker;
   const uint64_t memory =
-      std::max(settings.memory.value_or(std::min(wanted, machine_memory() / 4)), kLeastInAll);
-  const size_t shares = 1 + ((memory - kLeastInAll) / kLeastPerWorker);
+      std::max(settings.memory.value_or(std::min(wanted, machine_memory() / 4)), kLeastMemory);
+  const size_t shares = 1 + ((memory - kLeastMemory) / kLeastPerWorker);
   const size_t most = shares > helpers ? shares - helpers : 1;
   return {.memory = memory, .workers = std::min(threads, most), .helpers = helpers};
 }

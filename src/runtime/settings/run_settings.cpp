@@ -6,7 +6,6 @@
 namespace logsmelt::runtime {
 
 RunSettings RunSettings::compile(const config::Setting* run) {
-  constexpr uint64_t kLeastMemory = uint64_t{96} << 20;
   const config::Section section(run,
                                 {"tz", "parquet", "threads", "memory", "interval", "merge", "lake", "redis"});
   RunSettings settings;

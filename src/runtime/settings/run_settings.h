@@ -8,6 +8,8 @@
 
 namespace logsmelt::runtime {
 
+constexpr uint64_t kLeastMemory = uint64_t{96} << 20;  // for a run with one worker
+
 // The [run] section.
 struct RunSettings {
   std::optional<Zone> zone;
