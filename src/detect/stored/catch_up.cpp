@@ -102,8 +102,8 @@ std::vector<lake::DataFile> write_verdicts(const lake::Snapshot& snapshot, const
   while (workers.size() < std::min(options.workers, pieces.size())) {
     workers.emplace_back(staging, policy, zone, options.limits, erased);
   }
-  run_tasks(pieces.size(), workers.size(), [&](size_t piece, size_t index) {
-    Worker& worker = workers[index];
+  run_tasks(pieces.size(), workers.size(), [&](size_t piece, size_t thread) {
+    Worker& worker = workers[thread];
     scan_stored(snapshot, policy, pieces[piece], worker.sorter,
                 {.verdict = [&](const Verdict& verdict) { worker.add(verdict); },
                  .spared = spare,

@@ -49,8 +49,9 @@ uint64_t from_zigzag(uint64_t value) {
 template <typename Word>
 bool widen(std::string_view bytes, std::span<uint32_t> out) {
   if (out.size() > bytes.size() / sizeof(Word)) return false;
-  for (size_t index = 0; index < out.size(); ++index)
+  for (size_t index = 0; index < out.size(); ++index) {
     out[index] = load<Word>(bytes.data() + (index * sizeof(Word)));
+  }
   return true;
 }
 

@@ -53,7 +53,7 @@ void with_word(uint8_t width, auto use) {
 template <typename Number>
 void PackedNumbers::append(std::span<const Number> values) {
   if (values.empty()) return;
-  const uint64_t first = std::bit_cast<BitsOf<Number>>(values.front());
+  const auto first = std::bit_cast<BitsOf<Number>>(values.front());
   const auto bits = vectorized([&] {
     BitsOf<Number> all = 0;
     for (const Number value : values) all |= encode(value, first);

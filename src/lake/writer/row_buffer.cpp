@@ -21,19 +21,16 @@ void unpack_rows(const PackedNumbers& values, const GroupRows& rows, Buffer<Numb
 void GroupRows::add(const GroupRows& other) {
   size += other.size;
   span = {.from = std::min(span.from, other.span.from), .until = std::max(span.until, other.span.until)};
-  for (const auto& [log, some] : other.by_log) {
-    Buffer<Row>& rows = by_log[log];
-    const auto added = rows.insert(rows.end(), some.begin(), some.end());
-    std::ranges::inplace_merge(rows, added);
-  }
+  by_log.insert(other.by_log.begin(), other.by_log.end());
 }
 
 bool RowBuffer::accepts(const Batch& batch) const {
   for (size_t index = 0, stored = 0; stored < columns_.size() && rows_ > 0; ++index) {
     if (batch[index].dormant) continue;
     const auto& dictionary = batch[index].dictionary;
-    if (dictionary && dictionary->distinct() && dictionary != columns_[stored].column.dictionary)
+    if (dictionary && dictionary->distinct() && dictionary != columns_[stored].column.dictionary) {
       return false;
+    }
     ++stored;
   }
   return true;
@@ -70,7 +67,9 @@ void RowBuffer::add_times(std::span<const Millis> times, LogId log) {
     group.span = span;
     group.size += count;
     largest_day_ = std::max(largest_day_, group.size);
-    Buffer<Row>& rows = group.by_log[log];
+    auto list = group.by_log.find(log);
+    if (list == group.by_log.end()) list = group.by_log.emplace(log, Buffer<Row>());
+    Buffer<Row>& rows = list->second;
     rows.resize(rows.size() + count);
     std::ranges::iota(std::span(rows).last(count), static_cast<Row>(rows_));
     rows_ += count;
@@ -94,8 +93,9 @@ void RowBuffer::add_text(const Column& from, Stored& to) {
     codes = codes_;
   }
   if (from.type != Type::text) {
-    for (const uint32_t end : from.ends)
+    for (const uint32_t end : from.ends) {
       column.ends.push_back(static_cast<uint32_t>(column.codes.size()) + end);
+    }
     column.codes.append_range(codes);
   } else if (dictionary.size() > 1 || to.values.size() > 0) {
     to.values.append<Code>(Buffer<Code>(rows_ - to.values.size(), kNullCode));

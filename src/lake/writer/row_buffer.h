@@ -11,7 +11,7 @@ namespace logsmelt::lake {
 
 // The buffered rows that go into one row group.
 struct GroupRows {
-  std::map<LogId, Buffer<Row>> by_log;  // each in ascending order
+  std::multimap<LogId, Buffer<Row>> by_log;  // a list for each day, in ascending order
   size_t size = 0;
   TimeSpan span{.from = INT64_MAX, .until = INT64_MIN};
 
