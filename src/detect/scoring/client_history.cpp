@@ -60,7 +60,7 @@ void ClientHistory::add(const Request& request, const Timing& timing) {
 
 void ClientHistory::open_pane(Millis start, Millis lookback) {
   // Evict several panes at once, because erasing moves all the others.
-  if (!empty() && panes_[panes_.size() / 3].start < start - lookback) {
+  if (!empty() && panes_[panes_.size() / 4].start < start - lookback) {
     const auto kept = first_at_least(panes_, start - lookback, &Pane::start);
     for (const Pane& pane : std::ranges::subrange(panes_.begin(), kept)) {
       posted_paths_ -= pane.posts.size();
