@@ -32,7 +32,10 @@ class Faults {
     const char* plan = std::getenv("FAULT");  // NOLINT(concurrency-mt-unsafe): before main
     std::string lake;
     std::istringstream(plan == nullptr ? "" : plan) >> kind_ >> fatal_step_ >> lake;
-    power_ = std::make_unique<PowerCut>(std::filesystem::absolute(lake));
+    // It lists and opens every file, which fails if another process is still using the lake.
+    if (kind_ == "power" || kind_ == "data") {
+      power_ = std::make_unique<PowerCut>(std::filesystem::absolute(lake));
+    }
     lake::disk::set_fault_hook(inject);
     route_catalog_through_seam();
   }
@@ -63,15 +66,15 @@ class Faults {
     has_room_ |= operation == Operation::remove && path.extension() == ".parquet";
     const bool takes_blocks = operation == Operation::write || operation == Operation::make_folder;
     if (kind_ == "crowded" && takes_blocks && !has_room_) return ENOSPC;
-    if (operation == Operation::sync) power_->sync(path);
+    if (power_ && operation == Operation::sync) power_->sync(path);
     return 0;
   }
 
  private:
   void crash_if_asked() {
     constexpr int kKilled = 137;
-    if (kind_ == "power" || kind_ == "data") power_->cut(kind_ == "data");
-    if (kind_ == "power" || kind_ == "data" || kind_ == "kill") _exit(kKilled);
+    if (power_) power_->cut(kind_ == "data");
+    if (power_ || kind_ == "kill") _exit(kKilled);
   }
 
   std::string kind_;
@@ -81,7 +84,7 @@ class Faults {
   int run_ = 0;
   bool has_room_ = false;
   Path last_path_;
-  std::unique_ptr<PowerCut> power_;
+  std::unique_ptr<PowerCut> power_;  // null unless the fault is a power cut
 };
 
 Faults faults;  // NOLINT(bugprone-throwing-static-initialization): it must be in place before main
