@@ -50,12 +50,11 @@ std::string describe_lake(const lake::Snapshot& snapshot, const Serving& serving
 }
 
 std::string describe_range(const lake::Snapshot& snapshot, const query::Options& options) {
-  const query::ReportRequest request{.options = options, .zone = query::zone_of(snapshot)};
   const std::vector<lake::DataFile> files =
-      query::files_of(snapshot, request.options.value("table").value_or(std::string(lake::kScoredTable)));
+      query::files_of(snapshot, options.value("table").value_or(std::string(lake::kScoredTable)));
   const auto comparison = query::Comparison::of(
-      query::TimeRange::parse(request.options.value("from"), request.options.value("to"), request.zone),
-      files, now());
+      query::TimeRange::parse(options.value("from"), options.value("to"), query::zone_of(snapshot)), files,
+      now());
   const auto [from, to] = comparison.previous.options();
   return Json::object({{"from", comparison.current.from.transform(format_instant)},
                        {"to", comparison.current.until.transform(format_instant)},
