@@ -7,20 +7,36 @@ import base64
 import subprocess
 import time
 import uuid
+from contextlib import closing
 from pathlib import Path
 
-from confluent_kafka import Consumer, KafkaError, Producer, TopicPartition
+from confluent_kafka import Consumer, KafkaError, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AclBinding, AclBindingFilter, AdminClient, NewTopic, OffsetSpec
 from servers import free_port, is_listening, make_certificate
 from support import ROOT, eventually
 
 JARS = ROOT / "build/kafka"
 USER, LIMITED_USER, PASSWORD = "smelter", "limited", "made-up-password"
-NO_LEADER_YET = (
+# A new partition has no leader at first. That includes the groups' own topic, which is created on first use.
+NOT_READY_YET = (
     KafkaError.LEADER_NOT_AVAILABLE,
     KafkaError.NOT_LEADER_FOR_PARTITION,
     KafkaError.OFFSET_NOT_AVAILABLE,
+    KafkaError.NOT_COORDINATOR,
+    KafkaError.COORDINATOR_NOT_AVAILABLE,
+    KafkaError.COORDINATOR_LOAD_IN_PROGRESS,
 )
+
+
+def when_ready(request):
+    deadline = time.monotonic() + 60
+    while True:
+        try:
+            return request()
+        except KafkaException as error:
+            if error.args[0].code() not in NOT_READY_YET or time.monotonic() > deadline:
+                raise
+        time.sleep(0.05)
 
 
 class KafkaBroker:
@@ -157,24 +173,18 @@ class KafkaBroker:
 
     def end(self, topic):
         """The next offset of its first partition, counting open transactions."""
-        deadline = time.monotonic() + 60
-        while True:
-            assert time.monotonic() < deadline
-            (found,) = self.admin.list_offsets({TopicPartition(topic, 0): OffsetSpec.latest()}).values()
-            if not (error := found.exception()):
-                return found.result().offset
-            assert error.args[0].code() in NO_LEADER_YET, error
-            time.sleep(0.05)
+        partition = TopicPartition(topic, 0)
+        latest = {partition: OffsetSpec.latest()}
+        return when_ready(lambda: self.admin.list_offsets(latest)[partition].result()).offset
 
     def set_offset(self, group, topic, offset, metadata=""):
-        consumer = Consumer(self.client | {"group.id": group})
-        consumer.commit(offsets=[TopicPartition(topic, 0, offset, metadata)], asynchronous=False)
-        consumer.close()
+        offsets = [TopicPartition(topic, 0, offset, metadata)]
+        with closing(Consumer(self.client | {"group.id": group})) as consumer:
+            when_ready(lambda: consumer.commit(offsets=offsets, asynchronous=False))
 
     def committed(self, group, topic):
-        consumer = Consumer(self.client | {"group.id": group})
-        (committed,) = consumer.committed([TopicPartition(topic, 0)], timeout=60)
-        consumer.close()
+        with closing(Consumer(self.client | {"group.id": group})) as consumer:
+            (committed,) = when_ready(lambda: consumer.committed([TopicPartition(topic, 0)], timeout=60))
         return committed
 
     def offset(self, group, topic):
@@ -182,5 +192,5 @@ class KafkaBroker:
 
     def shares(self, group):
         """How many partitions each member has."""
-        described = self.admin.describe_consumer_groups([group])[group].result()
+        described = when_ready(lambda: self.admin.describe_consumer_groups([group])[group].result())
         return sorted(len(member.assignment.topic_partitions) for member in described.members)
