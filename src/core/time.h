@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,7 +20,16 @@ struct TimeSpan {
   [[nodiscard]] Millis length() const { return until - from; }
   [[nodiscard]] bool holds(Millis time) const { return time >= from && time < until; }
   [[nodiscard]] bool overlaps(TimeSpan other) const { return from < other.until && other.from < until; }
+
+  void extend(TimeSpan other) {
+    from = std::min(from, other.from);
+    until = std::max(until, other.until);
+  }
+  void extend(Millis time) { extend({.from = time, .until = time + 1}); }
 };
+
+constexpr TimeSpan kAllTime{.from = INT64_MIN, .until = INT64_MAX};
+constexpr TimeSpan kNoTime{.from = INT64_MAX, .until = INT64_MIN};  // to be extended
 
 constexpr Millis round_down(Millis time, Millis unit) {
   const Millis rest = time % unit;

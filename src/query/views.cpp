@@ -93,9 +93,7 @@ int64_t rows_in(std::span<const lake::DataFile> files) {
 
 TimeSpan span_of(std::span<const lake::DataFile> files) {
   TimeSpan span = files.front().span;
-  for (const lake::DataFile& file : files) {
-    span = {.from = std::min(span.from, file.span.from), .until = std::max(span.until, file.span.until)};
-  }
+  for (const lake::DataFile& file : files) span.extend(file.span);
   return span;
 }
 

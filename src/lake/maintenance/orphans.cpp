@@ -28,11 +28,10 @@ Orphan read_orphan(const Path& root, DataFile file, size_t memory) {
   file.bytes = File(path, O_RDONLY).status().st_size;
   file.checksum = checksum_of(path);
   file.parts = {{.log = is_recoverable(file.table) ? kRecoveredLog : kNoLog, .rows = file.rows}};
-  TimeSpan span{.from = INT64_MAX, .until = INT64_MIN};
+  TimeSpan span = kNoTime;
   ParquetReader(schema, memory).read(path, file, [&](const Batch& batch, LogId /*log*/) {
     for (Row row = 0; row < batch.rows(); ++row) {
-      span = {.from = std::min(span.from, batch[0].integers[row]),
-              .until = std::max(span.until, batch[0].integers[row] + 1)};
+      span.extend(batch[0].integers[row]);
       count_row(batch, row, orphan.ledger);
     }
   });

@@ -9,8 +9,6 @@
 
 namespace logsmelt::lake {
 
-constexpr TimeSpan kAllTime{.from = INT64_MIN, .until = INT64_MAX};
-
 // The rows in each row group. Throws unless there are `rows` in all.
 std::vector<uint32_t> row_group_sizes(const Path& path, int64_t rows);
 

@@ -16,8 +16,7 @@ void OpenFiles::write(Day day, const RowBuffer& buffer, const GroupRows& rows, C
     if (parts.empty() || parts.back().log != log) parts.push_back({.log = log});
     parts.back().rows += std::ssize(some);
   }
-  TimeSpan& span = open.entry.span;
-  span = {.from = std::min(span.from, rows.span.from), .until = std::max(span.until, rows.span.until)};
+  open.entry.span.extend(rows.span);
   open.file->write_row_group(
       rows.size, [&](size_t index, Column& to) { buffer.unpack(index, rows, to); }, chunks);
   ++open.row_groups;
@@ -42,7 +41,7 @@ OpenFiles::Open& OpenFiles::file_for(Day day) {
                    .day = day,
                    .name = staging_.new_name(),
                    .columns = join(schema_.names(), ","),
-                   .span = {.from = INT64_MAX, .until = INT64_MIN}};
+                   .span = kNoTime};
     auto file = std::make_unique<ParquetFile>(staging_.path_of(entry.name), schema_,
                                               durable_ ? staging_.flavor() : ParquetFlavor::standard);
     open_.emplace(day, Open{.entry = std::move(entry), .file = std::move(file)});

@@ -20,7 +20,7 @@ void unpack_rows(const PackedNumbers& values, const GroupRows& rows, Buffer<Numb
 
 void GroupRows::add(const GroupRows& other) {
   size += other.size;
-  span = {.from = std::min(span.from, other.span.from), .until = std::max(span.until, other.span.until)};
+  span.extend(other.span);
   by_log.insert(other.by_log.begin(), other.by_log.end());
 }
 
@@ -61,9 +61,7 @@ void RowBuffer::add_times(std::span<const Millis> times, LogId log) {
     GroupRows& group = days_[day];
     TimeSpan span = group.span;
     size_t count = 0;
-    for (; count < times.size() && zone_.day_of(times[count]) == day; ++count) {
-      span = {.from = std::min(span.from, times[count]), .until = std::max(span.until, times[count] + 1)};
-    }
+    for (; count < times.size() && zone_.day_of(times[count]) == day; ++count) span.extend(times[count]);
     group.span = span;
     group.size += count;
     largest_day_ = std::max(largest_day_, group.size);

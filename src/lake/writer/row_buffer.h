@@ -13,7 +13,7 @@ namespace logsmelt::lake {
 struct GroupRows {
   std::multimap<LogId, Buffer<Row>> by_log;  // a list for each day, in ascending order
   size_t size = 0;
-  TimeSpan span{.from = INT64_MAX, .until = INT64_MIN};
+  TimeSpan span = kNoTime;
 
   void add(const GroupRows& other);
 };

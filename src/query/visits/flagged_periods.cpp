@@ -33,7 +33,7 @@ std::vector<Period> periods_in(const Path& file) {
                                   {.name = "window_start", .type = Type::timestamp},
                                   {.name = "expires_at", .type = Type::timestamp}}};
   std::vector<Period> periods;
-  lake::ColumnScan(columns, SIZE_MAX).read(file, lake::kAllTime, [&](const Batch& batch) {
+  lake::ColumnScan(columns, SIZE_MAX).read(file, kAllTime, [&](const Batch& batch) {
     for (Row row = 0; row < batch.rows(); ++row) {
       periods.push_back({.address = address_hash(batch[1].text(row)),
                          .span = {.from = batch[2].integers[row], .until = batch[3].integers[row]}});

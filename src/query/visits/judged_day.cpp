@@ -46,7 +46,7 @@ void JudgedDay::scan(Schema columns, size_t memory, const std::function<void(con
   reader.before_renewal(flush);
   size_t first = 0;
   for (const Path& file : files) {
-    reader.read(file, lake::kAllTime, [&](Batch& batch) {
+    reader.read(file, kAllTime, [&](Batch& batch) {
       ensure(first + batch.rows() <= marks.marks().size());
       const Rows rows{.batch = batch,
                       .marks = marks.marks().subspan(first, batch.rows()),
