@@ -7,6 +7,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
+import pytest
 from support import PATIENCE, lines, stored_numbers, write
 
 
@@ -55,3 +56,16 @@ def test_a_run_that_loses_a_race_for_one_file_stores_the_rest_of_its_group(logsm
     assert statuses(ledger) == {"read": 30, "already stored": 1}
     assert ledger["read"] == 295
     assert stored_numbers() == list(range(305))
+
+
+@pytest.mark.parametrize("count", [3, 10, 500])
+def test_a_file_that_is_rewritten_before_its_group_is_committed(logsmelt, count):
+    write_many()
+    os.mkfifo("last")
+    with logsmelt.start("ingest", "logs", "last", stdout=subprocess.DEVNULL) as slow:
+        with Path("last").open("w") as pipe:
+            write("logs/04.log", lines(305, 305 + count))
+            pipe.write(lines(300, 305))
+        assert slow.wait(timeout=PATIENCE) == 0
+    assert statuses(logsmelt.ingest("logs")) == {"read": 1, "already stored": 29}
+    assert stored_numbers() == list(range(305 + count))
