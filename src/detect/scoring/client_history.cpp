@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <ranges>
 
+#include "core/keep_if.h"
+
 namespace logsmelt::detect {
 namespace {
 
@@ -68,12 +70,7 @@ void ClientHistory::open_pane(Millis start, Millis lookback) {
     }
     panes_.erase(panes_.begin(), kept);
     for (auto& values : last_seen_) {
-      auto next = values.begin();
-      for (const HashEntry seen : values) {
-        *next = seen;
-        next += seen.value >= evicted_ ? 1 : 0;
-      }
-      values.erase(next, values.end());
+      values.resize(keep_if(values, [&](HashEntry seen) { return seen.value >= evicted_; }));
     }
   }
   panes_.push_back({.start = start, .requests_before = requests_});

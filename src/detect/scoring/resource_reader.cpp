@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/keep_if.h"
 #include "core/text.h"
 #include "engine/steps/pages/paths.h"
 
@@ -41,15 +42,10 @@ std::span<const Resource> ResourceReader::read(const Batch& batch) {
   resources_.resize(batch.rows());
   std::ranges::transform(batch[is_page_].integers, resources_.begin(),
                          [](int64_t is_page) { return is_page == 1 ? Resource::page : Resource::other; });
-  rows_.resize(batch.rows());
-  Row* next = rows_.data();
-  for (Row row = 0; const uint8_t flag : needs_path_) {
-    *next = row++;
-    next += flag;
-  }
+  list_flagged_rows(needs_path_, rows_);
   const Column& paths = batch[path_];
   by_path_.follow(*paths.dictionary);
-  for (const Row row : std::span(rows_.data(), next)) {
+  for (const Row row : rows_) {
     resources_[row] = by_path_.get(
         paths.codes[row], [&] { return is_data_call(paths.text(row)) ? Resource::call : Resource::asset; });
   }

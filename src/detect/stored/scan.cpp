@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/keep_if.h"
 #include "detect/scoring/request_reader.h"
 #include "detect/scoring/scorer.h"
 #include "detect/stored/count_sketch.h"
@@ -60,21 +61,15 @@ struct Gatherer {
     if (uses_sketch && !fill(sketch, span, piece.only_long_flows) && piece.only_long_flows) return;
 
     SlotFinder finder;
+    Buffer<uint8_t> passes;
     Buffer<Row> busy;
     const auto apply = [&](Batch& batch) {
       check_cancelled();
       if (!uses_sketch) return;
       const std::span<const size_t> slots = finder.find(sketch, batch);
-      // Without a branch, because which rows pass cannot be predicted.
-      busy.resize(batch.rows());
-      std::ranges::transform(slots, busy.begin(), [&](size_t slot) { return sketch.passes(slot) ? 1U : 0U; });
-      size_t count = 0;
-      for (Row row = 0; row < batch.rows(); ++row) {
-        const Row passes = busy[row];
-        busy[count] = row;
-        count += passes;
-      }
-      busy.resize(count);
+      passes.resize(batch.rows());
+      std::ranges::transform(slots, passes.begin(), [&](size_t slot) { return sketch.passes(slot); });
+      list_flagged_rows(passes, busy);
       batch.keep(busy);
     };
     RequestReader reader(policy, policy.columns);

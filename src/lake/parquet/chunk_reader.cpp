@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "core/bytes.h"
+#include "core/keep_if.h"
 #include "core/vectorized.h"
 #include "lake/parquet/decodings.h"
 #include "lake/parquet/int96.h"
@@ -198,11 +199,9 @@ bool ChunkReader::has_prefix(uint32_t entry) {
 
 // They are added together, so that their cache misses overlap. An entry may be listed more than once.
 void ChunkReader::add_new_entries(Dictionary& dictionary) {
-  size_t count = 0;
-  for (const uint32_t entry : new_entries_) {
-    new_entries_[count] = entry;
-    count += std::exchange(entry_codes_[entry], kNullCode) == kUnknownCode ? 1 : 0;
-  }
+  const size_t count = keep_if(new_entries_, [&](uint32_t entry) {
+    return std::exchange(entry_codes_[entry], kNullCode) == kUnknownCode;
+  });
   chosen_texts_.resize(count);
   new_codes_.resize(count);
   for (size_t each = 0; each < count; ++each) chosen_texts_[each] = entry_texts_[new_entries_[each]];

@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/keep_if.h"
 #include "core/vectorized.h"
 #include "lake/parquet/arrow.h"
 #include "lake/parquet/int96.h"
@@ -99,10 +100,7 @@ void ChunkWriter::drop_nulls(Buffer<Value>& values) {
   if (values_ > 0 && values_ < values.size()) {
     definitions_.resize(values.size());
     vectorized([&] { std::ranges::transform(values, definitions_.begin(), is_set); });
-    for (Value* next = values.data(); const Value value : values) {
-      *next = value;
-      next += is_value(value) ? 1 : 0;
-    }
+    keep_if(values, is_set);
   }
   values.resize(values_);
 }

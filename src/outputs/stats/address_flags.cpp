@@ -5,6 +5,8 @@
 #include <random>
 #include <utility>
 
+#include "core/keep_if.h"
+
 namespace logsmelt::outputs {
 namespace {
 
@@ -12,12 +14,7 @@ constexpr size_t kEntriesAtOnce = 64;
 
 // Moves the used entries to the front of `slots`.
 std::span<const AddressFlags::Entry> gather(std::span<AddressFlags::Entry> slots) {
-  size_t count = 0;
-  for (const AddressFlags::Entry slot : slots) {
-    slots[count] = slot;
-    count += slot.bits != 0 ? 1 : 0;
-  }
-  return slots.first(count);
+  return slots.first(keep_if(slots, [](AddressFlags::Entry slot) { return slot.bits != 0; }));
 }
 
 }  // namespace
